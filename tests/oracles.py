@@ -1,0 +1,28 @@
+"""Outside data and programs that tests compare against. A test skips where they are missing, but not in CI."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+def _missing(reason):
+    if os.environ.get("CROSSMIR_REQUIRE_ORACLES"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+def shared_file(relative):
+    """A file or folder of the larger public data, kept in ../shared beside the checkout."""
+    path = SHARED / relative
+    if not path.exists():
+        _missing(f"needs ../shared/{relative}")
+    return path
+
+
+def program(name):
+    """The path of an oracle program."""
+    return shutil.which(name) or _missing(f"needs the program {name}")

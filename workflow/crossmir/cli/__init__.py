@@ -1,0 +1,1 @@
+"""The crossmir command."""

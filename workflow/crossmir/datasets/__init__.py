@@ -1,0 +1,1 @@
+"""Sources, taxonomy, pseudo hairpins and splits."""

@@ -1,0 +1,37 @@
+"""Fingerprints of code, because neither Snakemake nor Numba notices an edit to an imported file."""
+
+import hashlib
+import re
+from functools import cache
+from pathlib import Path
+
+from crossmir.paths import PACKAGE
+
+_IMPORT = re.compile(r"^\s*from crossmir([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+
+
+@cache
+def _direct_imports(file: Path) -> frozenset[Path]:
+    candidates = set()
+    for module, names in _IMPORT.findall(file.read_text(encoding="utf-8")):
+        path = PACKAGE.joinpath(*module.split("."))
+        candidates |= {path.with_suffix(".py"), path / "__init__.py"}
+        candidates |= {path / f"{name}.py" for name in re.findall(r"\w+", names)}
+    return frozenset(path for path in candidates if path.is_file())
+
+
+def imported_files(file: Path) -> set[Path]:
+    """Return a Python file and all library files that it reaches through ``from crossmir... import``."""
+    found, pending = {file}, [file]
+    while pending:
+        new = _direct_imports(pending.pop()) - found
+        found |= new
+        pending += new
+    return found
+
+
+@cache
+def code_digest(file: Path) -> str:
+    """Return a digest that changes when the file, or any library code that it imports, is edited."""
+    parts = sorted(hashlib.sha256(path.read_bytes()).digest() for path in imported_files(file))
+    return hashlib.sha256(b"".join(parts)).hexdigest()[:16]

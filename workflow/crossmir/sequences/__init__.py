@@ -1,0 +1,1 @@
+"""Read, encode, cluster and shuffle RNA sequences."""

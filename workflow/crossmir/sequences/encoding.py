@@ -1,0 +1,50 @@
+"""Sequences as small integers, many to an array, which is how kernels take them."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+ALPHABET = "NACGU"
+"""A base's code is its index here, as in ViennaRNA. N stands for every ambiguous base."""
+
+N, A, C, G, U = range(5)
+
+_CODE_OF_BYTE = bytes(max(ALPHABET.find(chr(byte).upper().replace("T", "U")), N) for byte in range(256))
+_BYTE_OF_CODE = ALPHABET.encode().ljust(256)
+
+
+class Packed(NamedTuple):
+    """Sequences end to end: number ``k`` is ``codes[starts[k]:starts[k + 1]]``."""
+
+    codes: NDArray[np.uint8]
+    starts: NDArray[np.int64]
+
+    @property
+    def lengths(self) -> NDArray[np.int64]:
+        """The length of each sequence."""
+        return np.diff(self.starts)
+
+
+def encode(sequence: str) -> NDArray[np.uint8]:
+    """Return the codes of a sequence, in any letter case and with T as U."""
+    return np.frombuffer(bytearray(sequence, "ascii").translate(_CODE_OF_BYTE), np.uint8)
+
+
+def decode(codes: NDArray[np.uint8]) -> str:
+    """Return the letters of an encoded sequence."""
+    return codes.tobytes().translate(_BYTE_OF_CODE).decode()
+
+
+def pack(sequences: Iterable[str]) -> Packed:
+    """Encode sequences into one array."""
+    texts = list(sequences)
+    return Packed(encode("".join(texts)), np.cumsum([0, *map(len, texts)], dtype=np.int64))
+
+
+def unpack(packed: Packed) -> list[str]:
+    """Return packed sequences as text."""
+    text = decode(packed.codes)
+    return [text[start:end] for start, end in pairwise(packed.starts)]

@@ -1,0 +1,1 @@
+"""Analysis of variance, Scott-Knott clustering and classification metrics."""

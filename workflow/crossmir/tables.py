@@ -1,0 +1,26 @@
+"""The workflow's tables: TSV for people, Parquet for bulk."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+
+
+def read_table(path: str | Path) -> pd.DataFrame:
+    """Read a table that :func:`write_table` wrote. Only an empty cell is missing; ids stay text."""
+    if Path(path).suffix == ".parquet":
+        return pd.read_parquet(path)
+    return pd.read_csv(path, sep="\t", dtype={"id": str}, keep_default_na=False, na_values=[""])
+
+
+def read_tables(paths: Iterable[str | Path]) -> pd.DataFrame:
+    """Read tables with the same columns as one."""
+    return pd.concat(map(read_table, paths), ignore_index=True)
+
+
+def write_table(table: pd.DataFrame, path: str | Path) -> None:
+    """Write Parquet, or TSV with six significant digits, according to the suffix."""
+    if Path(path).suffix == ".parquet":
+        table.to_parquet(path, index=False)
+    else:
+        table.to_csv(path, sep="\t", index=False, float_format="%.6g", lineterminator="\n")
