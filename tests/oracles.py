@@ -1,4 +1,4 @@
-"""Outside data and programs that tests compare against. A test skips where they are missing, but not in CI."""
+"""Outside data and programs that tests compare against. Without them a test skips, except in CI."""
 
 import os
 import shutil

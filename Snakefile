@@ -1,0 +1,30 @@
+from snakemake.utils import min_version
+
+from crossmir.paths import project_file
+from crossmir.settings import check_config
+
+min_version("9.27")
+
+
+configfile: project_file("config", "config.yaml")
+
+
+check_config(config)
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/data.smk"
+include: "workflow/rules/classifiers.smk"
+include: "workflow/rules/detection.smk"
+include: "workflow/rules/report.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        REPORT,
+
+
+onsuccess:
+    if Path(REPORT).exists():
+        print(f"Open the report: {Path(REPORT).resolve()}")
