@@ -1,0 +1,30 @@
+"""The 44 classifiers of the paper's Table 2, by name."""
+
+LEARNERS = ("SVM", "RF", "J48")
+
+PAPER_SETS = ("FS1", "FS2", "FS3", "FS4", "FS5", "FS6", "FS7", "SELECT")
+ALL_SETS = (*PAPER_SETS, "Hyb37", "HybS7", "Hyb17", "Ss1")
+VOTING_SETS = ("FS3", "FS4", "FS5", "SELECT", "Hyb37", "HybS7", "Hyb17", "Ss1")
+"""The sets that need no shuffles; only these vote in ensembles."""
+
+
+def classifier_names(feature_sets: tuple[str, ...], learners: tuple[str, ...] = LEARNERS) -> tuple[str, ...]:
+    """Return a name such as ``FS1-SVM`` for each learner on each feature set."""
+    return tuple(f"{feature_set}-{learner}" for learner in learners for feature_set in feature_sets)
+
+
+PAPER_CLASSIFIERS = classifier_names(PAPER_SETS)
+SINGLE_CLASSIFIERS = classifier_names(ALL_SETS)
+
+MAJORITY, WEIGHTED = "Emv", "Ewv"
+ENSEMBLE_MEMBERS = {
+    **{
+        f"{vote}8-{learner}": classifier_names(VOTING_SETS, (learner,))
+        for vote in (MAJORITY, WEIGHTED)
+        for learner in LEARNERS
+    },
+    **{f"{vote}24": classifier_names(VOTING_SETS) for vote in (MAJORITY, WEIGHTED)},
+}
+ENSEMBLES = tuple(ENSEMBLE_MEMBERS)
+
+ALL_CLASSIFIERS = (*SINGLE_CLASSIFIERS, *ENSEMBLES)
