@@ -1,15 +1,12 @@
 """The FASTA reader behind every command and rule. It works on blocks, so no line need fit in memory."""
 
-import lzma
 import re
-import zlib
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from isal.isal_zlib import error as InflateError
 from xopen import xopen
 
 from crossmir.errors import DataError
@@ -122,7 +119,9 @@ def _blocks(path: str | Path) -> Iterator[str]:
                 line_break = "\n" if block.endswith("\n") else ""
     except UnicodeDecodeError:
         raise DataError(f"{_locate(path)}: not UTF-8 text; save it as plain FASTA in UTF-8") from None
-    except (OSError, EOFError, InflateError, zlib.error, lzma.LZMAError) as error:
+    except MemoryError:
+        raise
+    except Exception as error:  # each decompressor that xopen may pick has its own exception types
         if isinstance(error, OSError) and error.strerror:
             raise DataError(f"{_locate(path)}: {error.strerror}; give a readable FASTA file") from None
         raise DataError(

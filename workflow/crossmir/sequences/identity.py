@@ -1,20 +1,22 @@
-"""Greedy clustering by alignment identity, after USEARCH (Edgar 2010) with VSEARCH's default settings."""
+"""Greedy clustering by alignment identity, after USEARCH (Edgar 2010), with VSEARCH's default scores."""
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from crossmir.jit import helper, kernel
+from crossmir.jit import helper, inlined, kernel
 from crossmir.sequences.encoding import A, N, Packed
 
 _WORD_LENGTH = 8
 _WORDS = 4**_WORD_LENGTH
 _MIN_SHARED_WORDS = 12
 _MAX_TRIES = 8
+_ABSENT = -1
 
 # One integer holds an alignment's score, then its identical columns, then its other inner columns,
 # so the recurrence that finds the best score also counts them and needs no traceback.
-_FIELD = 20
-_SCORE, _IDENTICAL, _DIFFERENT = 1 << 2 * _FIELD, 1 << _FIELD, 1
+_DIFFERENT, _IDENTICAL, _SCORE = 1, 1 << 20, 1 << 40
 _MATCH = 2 * _SCORE + _IDENTICAL
 _MISMATCH = -4 * _SCORE + _DIFFERENT
 _GAP_OPEN, _GAP_BASE = -18 * _SCORE, -2 * _SCORE + _DIFFERENT
@@ -22,82 +24,122 @@ _END_GAP_OPEN, _END_GAP_BASE = -1 * _SCORE, -1 * _SCORE
 _IMPOSSIBLE = -(1 << 62)
 
 
+class _Words(NamedTuple):
+    """Each sequence's distinct words and where each first ends, laid out like packed sequences."""
+
+    values: NDArray[np.int32]
+    positions: NDArray[np.int32]
+    starts: NDArray[np.int64]
+
+
+class _Index(NamedTuple):
+    """The centres found so far that hold a word: ``centres[starts[word]:ends[word]]``."""
+
+    centres: NDArray[np.int32]
+    starts: NDArray[np.int64]
+    ends: NDArray[np.int64]
+
+
+class _Scratch(NamedTuple):
+    shared_words: NDArray[np.int32]  # by centre
+    candidates: NDArray[np.int32]
+    query_positions: NDArray[np.int32]  # by word
+    rows: NDArray[np.int64]
+
+
 def assign_centres(packed: Packed, identity: float) -> NDArray[np.int64]:
     """Return each sequence's centre: an earlier centre of at least this identity, or else itself.
 
     Only the 8 centres that share most 8-mers with a sequence, and at least 12, are tried, in that order.
+    Each is aligned around the diagonal with most shared words, in a band wide enough for every gap that
+    the identity allows.
     """
-    count = len(packed.lengths)
-    words, word_starts = np.empty(len(packed.codes), np.int64), np.zeros(count + 1, np.int64)
-    _list_words(packed.codes, packed.starts, np.full(_WORDS, -1), words, word_starts)
-    occurrences = np.bincount(words[: word_starts[-1]], minlength=_WORDS)
-    index_starts = np.cumsum(occurrences) - occurrences
+    lengths = packed.lengths
+    values, positions = np.empty((2, len(packed.codes)), np.int32)
+    words = _Words(values, positions, np.zeros_like(packed.starts))
+    _list_words(packed, np.full(_WORDS, _ABSENT, np.int32), words)
 
-    centres = np.arange(count)
-    index = (np.empty(word_starts[-1], np.int32), index_starts, index_starts.copy())
-    shared, candidates = np.zeros((2, count), np.int32)
-    rows = np.empty((2, packed.lengths.max(initial=0) + 1), np.int64)
-    _assign(*packed, words, word_starts, index, shared, candidates, rows, identity, centres)
+    occurrences = np.bincount(values[: words.starts[-1]], minlength=_WORDS)
+    index_starts = np.cumsum(occurrences) - occurrences
+    index = _Index(np.empty_like(values), index_starts, index_starts.copy())
+    scratch = _Scratch(
+        shared_words=np.empty(len(lengths), np.int32),
+        candidates=np.empty(len(lengths), np.int32),
+        query_positions=np.full(_WORDS, _ABSENT, np.int32),
+        rows=np.empty((2, 2 * lengths.max(initial=0) + 1), np.int64),
+    )
+    centres = np.arange(len(lengths))
+    _assign(packed, words, index, scratch, identity, centres)
     return centres
 
 
 @kernel
-def _list_words(codes: NDArray, starts: NDArray, seen_in: NDArray, words: NDArray, ends: NDArray) -> None:
-    """List each sequence's distinct words that hold no ambiguous base."""
+def _list_words(packed: Packed, last_seen_in: NDArray, words: _Words) -> None:
     count = 0
-    for sequence in range(len(starts) - 1):
-        word = run = 0
-        for position in range(starts[sequence], starts[sequence + 1]):
-            run = 0 if codes[position] == N else run + 1
-            word = (4 * word + codes[position] - A) % _WORDS
-            if run >= _WORD_LENGTH and seen_in[word] != sequence:
-                seen_in[word] = sequence
-                words[count] = word
+    for sequence in range(len(packed.starts) - 1):
+        word = unambiguous = 0
+        for position, code in enumerate(_bases(packed, sequence)):
+            unambiguous = 0 if code == N else unambiguous + 1
+            word = (4 * word + code - A) & (_WORDS - 1)
+            if unambiguous >= _WORD_LENGTH and last_seen_in[word] != sequence:
+                last_seen_in[word] = sequence
+                words.values[count], words.positions[count] = word, position
                 count += 1
-        ends[sequence + 1] = count
+        words.starts[sequence + 1] = count
 
 
 @kernel
 def _assign(
-    codes: NDArray,
-    starts: NDArray,
-    words: NDArray,
-    word_starts: NDArray,
-    index: tuple[NDArray, NDArray, NDArray],
-    shared: NDArray,
-    candidates: NDArray,
-    rows: NDArray,
-    identity: float,
-    centres: NDArray,
+    packed: Packed, words: _Words, index: _Index, scratch: _Scratch, identity: float, centres: NDArray
 ) -> None:
-    holders, first_holder, end_of_holders = index
     for query in range(len(centres)):
-        own_words = words[word_starts[query] : word_starts[query + 1]]
-        needed, found = min(_MIN_SHARED_WORDS, len(own_words)), 0
-        for centre in range(query):
-            shared[centre] = 0
-        for word in own_words:
-            for centre in holders[first_holder[word] : end_of_holders[word]]:
-                shared[centre] += 1
-                if shared[centre] == needed:
-                    candidates[found] = centre
-                    found += 1
+        own = range(words.starts[query], words.starts[query + 1])
+        for k in own:
+            scratch.query_positions[words.values[k]] = words.positions[k]
 
-        sequence = codes[starts[query] : starts[query + 1]]
-        for _ in range(min(found, _MAX_TRIES)):
-            centre = _take_best(candidates[:found], shared)
-            if _identity(sequence, codes[starts[centre] : starts[centre + 1]], rows) >= identity:
+        bases = _bases(packed, query)
+        allowed = int(len(bases) * (1 - identity) / identity) + 1
+        candidates = scratch.candidates[: _find_candidates(query, words, index, scratch)]
+        for _ in range(min(len(candidates), _MAX_TRIES)):
+            centre = _take_best(candidates, scratch.shared_words)
+            centre_bases = _bases(packed, centre)
+            diagonal = _main_diagonal(centre, len(bases), len(centre_bases), words, scratch)
+            if _identity(bases, centre_bases, diagonal, allowed, scratch.rows) >= identity:
                 centres[query] = centre
                 break
-        else:
-            for word in own_words:
-                holders[end_of_holders[word]] = query
-                end_of_holders[word] += 1
+
+        for k in own:
+            word = words.values[k]
+            scratch.query_positions[word] = _ABSENT
+            if centres[query] == query:
+                index.centres[index.ends[word]] = query
+                index.ends[word] += 1
 
 
 @helper
+def _bases(packed: Packed, sequence: int) -> NDArray:
+    return packed.codes[packed.starts[sequence] : packed.starts[sequence + 1]]
+
+
+@inlined
+def _find_candidates(query: int, words: _Words, index: _Index, scratch: _Scratch) -> int:
+    """Count the words that each centre shares with the query, list those with enough and say how many."""
+    own = words.values[words.starts[query] : words.starts[query + 1]]
+    needed, found = min(_MIN_SHARED_WORDS, len(own)), 0
+    for centre in range(query):
+        scratch.shared_words[centre] = 0
+    for word in own:
+        for centre in index.centres[index.starts[word] : index.ends[word]]:
+            scratch.shared_words[centre] += 1
+            if scratch.shared_words[centre] == needed:
+                scratch.candidates[found] = centre
+                found += 1
+    return found
+
+
+@inlined
 def _take_best(candidates: NDArray, shared: NDArray) -> int:
-    """Return the candidate that shares most words, the latest on a tie, and strike it out."""
+    """Return the candidate that shares most words, the shortest on a tie, and strike it out."""
     best = candidates[0]
     for centre in candidates:
         if shared[centre] > shared[best] or (shared[centre] == shared[best] and centre > best):
@@ -106,29 +148,68 @@ def _take_best(candidates: NDArray, shared: NDArray) -> int:
     return best
 
 
-@helper
-def _identity(first: NDArray, second: NDArray, rows: NDArray) -> float:
-    """Return identical columns / columns, without end gaps, of the best global alignment (Gotoh 1982)."""
-    best, gap_down = rows[0], rows[1]
-    for j in range(len(second) + 1):
-        best[j], gap_down[j] = _end_gap(j), _IMPOSSIBLE
-    finished = _IMPOSSIBLE
-    for i in range(len(first)):
-        letter = first[i]
-        diagonal, best[0], gap_across = best[0], _end_gap(i + 1), _IMPOSSIBLE
-        for j in range(len(second)):
-            above = best[j + 1]
-            down = max(gap_down[j + 1], above + _GAP_OPEN) + _GAP_BASE
-            here = max(down, diagonal + (_MATCH if letter == second[j] else _MISMATCH))
-            best[j + 1], gap_down[j + 1] = max(here, gap_across), down
-            diagonal, gap_across = above, max(gap_across, here + _GAP_OPEN) + _GAP_BASE
-        finished = max(finished, best[len(second)] + _end_gap(len(first) - 1 - i))
+@inlined
+def _main_diagonal(centre: int, query_length: int, length: int, words: _Words, scratch: _Scratch) -> int:
+    """Return the commonest difference between a shared word's position in the centre and in the query."""
+    votes, best = scratch.rows[0], 0
+    for slot in range(query_length + length):
+        votes[slot] = 0
+    for k in range(words.starts[centre], words.starts[centre + 1]):
+        in_query = scratch.query_positions[words.values[k]]
+        if in_query != _ABSENT:
+            slot = query_length + words.positions[k] - in_query
+            votes[slot] += 1
+            if votes[slot] > votes[best]:
+                best = slot
+    return best - query_length
+
+
+@inlined
+def _identity(first: NDArray, second: NDArray, main_diagonal: int, allowed: int, rows: NDArray) -> float:
+    """Return identical columns / columns, without end gaps, of the best global alignment (Gotoh 1982).
+
+    Only a band of diagonals ``j - i`` is filled. It narrows as the alignments at its edges exceed the
+    ``allowed`` number of differences, and once none is left the answer is too low to matter.
+    """
+    lowest, highest = main_diagonal - allowed, main_diagonal + allowed
+    best, gap_down = rows[0], rows[1]  # of the alignments that end with second[j]
     for j in range(len(second)):
-        finished = max(finished, best[j] + _end_gap(len(second) - j))
-    identical, different = finished % _SCORE // _IDENTICAL, finished % _IDENTICAL
-    return identical / max(identical + different, 1)
+        best[j] = gap_down[j] = _IMPOSSIBLE
+    finished = _IMPOSSIBLE
+    for i in range(max(0, -highest), len(first)):
+        letter, start, end = first[i], max(0, i + lowest), min(len(second), i + highest + 1)
+        if start >= end:
+            break
+        if i == 0:
+            for j in range(end):
+                best[j] = _end_gap(j + 1)
+        diagonal, gap_across = best[start - 1] if start else _end_gap(i), _IMPOSSIBLE
+        for j in range(np.uint64(start), np.uint64(end)):  # unsigned, to spare the test for a negative index
+            above = best[j]
+            down = max(gap_down[j], above + _GAP_OPEN) + _GAP_BASE
+            here = max(down, diagonal + (_MATCH if letter == second[j] else _MISMATCH))
+            best[j], gap_down[j] = max(here, gap_across), down
+            diagonal, gap_across = above, max(gap_across, here + _GAP_OPEN) + _GAP_BASE
+        first_left = len(first) - 1 - i
+        for j in range(max(start, len(second) - 1) if first_left else start, end):
+            finished = max(finished, best[j] + _end_gap(first_left + len(second) - 1 - j))
+
+        while start < end and _differences(best[end - 1]) > allowed:
+            end -= 1
+            best[end] = gap_down[end] = _IMPOSSIBLE
+            highest = end - 1 - i
+        while 0 < start < end and _differences(best[start]) > allowed:
+            start += 1
+            lowest += 1
+    identical = finished % _SCORE // _IDENTICAL
+    return identical / max(identical + _differences(finished), 1)
 
 
-@helper
+@inlined
+def _differences(alignment: int) -> int:
+    return alignment & (_IDENTICAL - 1)
+
+
+@inlined
 def _end_gap(length: int) -> int:
     return _END_GAP_OPEN + length * _END_GAP_BASE if length else 0
