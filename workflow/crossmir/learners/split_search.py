@@ -1,0 +1,152 @@
+"""The exact best Gini cut of 16 features at once, one feature in each SIMD lane.
+
+A node's cases are the rows of ``keys``, an int32 array of shape (rows, LANES). A key is the rank of the
+case's value, shifted left by WEIGHT_BITS, over its signed weight: the times that the bootstrap drew it,
+negative for the first class. A sorting network orders all lanes together with nothing but vector minima and
+maxima, and one pass then scores every cut. Neither branches on the data, which is what slows a usual forest.
+
+The intrinsics use generic LLVM vectors, so they compile for any processor.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from crossmir.jit import inlined
+
+LANES = 16
+WEIGHT_BITS = 8
+BLOCK = 8  # rows that are sorted within registers
+LAST_KEY = 2**31 - 1  # pads a node to whole blocks
+NO_CUT = -1
+
+_INTEGERS = ir.VectorType(ir.IntType(32), LANES)
+_FLOATS = ir.VectorType(ir.FloatType(), LANES)
+
+
+def empty_keys(cases: int) -> np.ndarray:
+    """Return room for the keys of this many cases, with each row in one cache line."""
+    memory = np.zeros((cases + BLOCK + 1, LANES), np.int32).ravel()
+    start = -memory.ctypes.data % (LANES * memory.itemsize) // memory.itemsize
+    return memory[start : start - LANES].reshape(-1, LANES)
+
+
+def _merger(places: list[int]) -> Iterator[tuple[int, int]]:
+    """Yield the comparisons by which Batcher's odd-even network merges two sorted halves."""
+    if len(places) == 2:
+        yield places[0], places[1]
+    else:
+        yield from _merger(places[::2])
+        yield from _merger(places[1::2])
+        yield from zip(places[1:-1:2], places[2::2], strict=True)
+
+
+def _sorter(places: list[int]) -> Iterator[tuple[int, int]]:
+    if half := len(places) // 2:
+        yield from _sorter(places[:half])
+        yield from _sorter(places[half:])
+        yield from _merger(places)
+
+
+def _first_row(context: Any, builder: ir.IRBuilder, array_type: Any, array: ir.Value) -> ir.Value:
+    return builder.bitcast(
+        context.make_array(array_type)(context, builder, array).data, _INTEGERS.as_pointer()
+    )
+
+
+def _row(builder: ir.IRBuilder, base: ir.Value, offset: ir.Value | int) -> ir.Value:
+    return builder.gep(base, [cgutils.intp_t(offset) if isinstance(offset, int) else offset])
+
+
+def _broadcast(builder: ir.IRBuilder, value: ir.Value) -> ir.Value:
+    scalar = builder.trunc(value, _INTEGERS.element)
+    first = builder.insert_element(_INTEGERS(ir.Undefined), scalar, cgutils.int32_t(0))
+    return builder.shuffle_vector(first, first, _INTEGERS(0))
+
+
+@intrinsic
+def _order_blocks(_typing: Any, keys: Any, starts: Any) -> Any:
+    """Sort the block at one start, or merge the sorted blocks at two, the lower keys going to the first."""
+
+    def generate(context: Any, builder: ir.IRBuilder, _signature: Any, arguments: Any) -> None:
+        base = _first_row(context, builder, keys, arguments[0])
+        blocks = [_row(builder, base, start) for start in cgutils.unpack_tuple(builder, arguments[1])]
+        places = [_row(builder, block, offset) for block in blocks for offset in range(BLOCK)]
+        rows = [builder.load(place, align=4) for place in places]
+        network = _sorter if len(blocks) == 1 else _merger
+        for i, j in network(list(range(len(rows)))):
+            less = builder.icmp_signed("<", rows[i], rows[j])
+            rows[i], rows[j] = builder.select(less, rows[i], rows[j]), builder.select(less, rows[j], rows[i])
+        for row, place in zip(rows, places, strict=True):
+            builder.store(row, place, align=4)
+
+    return types.void(keys, starts), generate
+
+
+@inlined
+def sort_lanes(keys: np.ndarray, cases: int) -> None:
+    """Sort the first keys of every lane, by Batcher's merge exchange (Knuth 5.2.2 M) over blocks."""
+    for row in range(cases, cases + BLOCK - 1):
+        for lane in range(LANES):
+            keys[np.uint64(row), lane] = LAST_KEY
+    top = BLOCK // 2
+    while 2 * top < cases:
+        top *= 2
+    for start in range(0, cases, BLOCK):
+        _order_blocks(keys, (start,))
+    p = top
+    while p >= BLOCK:
+        q, start, distance = top, 0, p
+        while q >= p:
+            i = start
+            while i + distance < cases:
+                _order_blocks(keys, (i, i + distance))
+                i += BLOCK
+                i += (i ^ start) & p  # only blocks whose bit p is as in start
+            q, start, distance = q // 2, p, q - p
+        p //= 2
+
+
+@intrinsic
+def score_cuts(_typing: Any, keys: Any, cases: Any, weight: Any, balance: Any, best: Any) -> Any:
+    """Write each sorted lane's best score to ``best[0]`` and the last row left of that cut to ``best[1]``.
+
+    With W the node's weight and S its balance (the sum of signed weights), and w and s those left of the
+    cut, Gini impurity falls in proportion to (s W - S w)^2 / (w (W - w)). The score is the bits of that
+    float32, which sort like it, or NO_CUT if the lane holds a single value.
+    """
+
+    def generate(context: Any, b: ir.IRBuilder, _signature: Any, arguments: Any) -> None:
+        base = _first_row(context, b, keys, arguments[0])
+        W, S = (b.sitofp(_broadcast(b, total), _FLOATS) for total in arguments[2:4])
+        state = [cgutils.alloca_once_value(b, _INTEGERS(start)) for start in (NO_CUT, 0, 0, 0)]
+        with cgutils.for_range(b, b.sub(arguments[1], cgutils.intp_t(1))) as loop:
+            top_score, top_row, left_weight, left_balance = map(b.load, state)
+            here = _row(b, base, loop.index)
+            key, following = b.load(here, align=4), b.load(_row(b, here, 1), align=4)
+            rank_bits = _INTEGERS(32 - WEIGHT_BITS)
+            signed = b.ashr(b.shl(key, rank_bits), rank_bits)
+            size = b.select(b.icmp_signed("<", signed, _INTEGERS(0)), b.sub(_INTEGERS(0), signed), signed)
+            left_weight, left_balance = b.add(left_weight, size), b.add(left_balance, signed)
+
+            w, s = b.sitofp(left_weight, _FLOATS), b.sitofp(left_balance, _FLOATS)
+            contrast = b.fsub(b.fmul(s, W), b.fmul(S, w))
+            score = b.bitcast(b.fdiv(b.fmul(contrast, contrast), b.fmul(w, b.fsub(W, w))), _INTEGERS)
+            distinct = b.icmp_signed(">=", b.xor(key, following), _INTEGERS(1 << WEIGHT_BITS))
+            score = b.select(distinct, score, _INTEGERS(NO_CUT))
+
+            better = b.icmp_signed(">", score, top_score)
+            top_score = b.select(better, score, top_score)
+            top_row = b.select(better, _broadcast(b, loop.index), top_row)
+            for value, slot in zip((top_score, top_row, left_weight, left_balance), state, strict=True):
+                b.store(value, slot)
+        result = _first_row(context, b, best, arguments[4])
+        for row in range(2):
+            b.store(b.load(state[row]), _row(b, result, row), align=4)
+
+    return types.void(keys, types.intp, types.intp, types.intp, best), generate
