@@ -1,0 +1,25 @@
+"""The origin of resources/ss_motifs.txt. No other rule asks for this one."""
+
+from crossmir.datasets.reserved import RESERVED_IN
+
+
+rule mine_motifs:
+    """Mine FS5's sequence-structure motifs from hairpins and genes that no study tests on."""
+    input:
+        hairpins=project_file("resources", "mirbase21", "hairpin.fa.gz"),
+        genes=[project_file("resources", "cds", f"{code}.fa.gz") for code in RESERVED_IN],
+        species=project_file("config", "species.tsv"),
+    output:
+        motifs=f"{RESULTS}/motifs/ss_motifs.txt",
+    log:
+        f"{LOGS}/motifs/ss_motifs.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1500,
+        runtime=10,
+    params:
+        code=code_of("mine_motifs"),
+        seed=config["seed"],
+    script:
+        "../scripts/mine_motifs.py"
