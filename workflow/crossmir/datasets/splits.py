@@ -44,3 +44,8 @@ def draw_samples(
         for role, rows in ("train", drawn[:, test_size:]), ("test", drawn[:, :test_size]):
             samples.append(ordered.iloc[rows.ravel()].assign(repetition=repetition, role=role))
     return pd.concat(samples, ignore_index=True)[["repetition", "role", *ordered.columns]]
+
+
+def training_size(samples: pd.DataFrame) -> int:
+    """Return the number of training hairpins per class that :func:`draw_samples` arrived at."""
+    return len(samples.query("repetition == 1 and role == 'train' and real"))

@@ -1,0 +1,99 @@
+"""Checks against the workflow's schemas, with messages that name the value and what belongs there."""
+
+import math
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from difflib import get_close_matches
+from functools import cache
+from typing import Any
+
+import yaml
+from jsonschema import Draft202012Validator
+
+from crossmir.errors import DataError
+from crossmir.paths import project_file
+
+
+@cache
+def load_schema(name: str) -> dict[str, Any]:
+    """Return ``workflow/schemas/NAME.schema.yaml``."""
+    return yaml.safe_load(project_file("workflow", "schemas", f"{name}.schema.yaml").read_bytes())
+
+
+def suggest(word: object, valid: Collection[str]) -> str:
+    """Return the end of a message that offers the valid name nearest to a word, or else all of them.
+
+    >>> suggest("Seeds", ["name", "seed"])
+    "did you mean 'seed'?"
+    """
+    by_lower_case = {name.lower(): name for name in valid}
+    typed = str(word).lower()
+    # Species codes are so short that swapped letters would otherwise tie with unrelated codes.
+    swapped = [name for name in by_lower_case if sorted(name) == sorted(typed)]
+    for nearest in get_close_matches(typed, swapped or by_lower_case, 1, cutoff=0 if swapped else 0.6):
+        return f"did you mean {by_lower_case[nearest]!r}?"
+    return f"choose from {', '.join(valid)}."
+
+
+def refuse(problems: Collection[str], place: str) -> None:
+    """Raise all problems as one :class:`DataError`, if there are any."""
+    if problems:
+        raise DataError(f"{place}:" + ("\n  " if len(problems) > 1 else " ").join(["", *problems]))
+
+
+def as_typed(value: Any, schema: dict[str, Any]) -> Any:
+    """Give values their schema's types, since ``--config`` passes nested values as text and a name as a number.
+
+    >>> as_typed(["3", "5e-2", "many"], {"items": {"type": "number"}})
+    [3, 0.05, 'many']
+    """
+    kind = schema.get("type", ())
+    if isinstance(value, dict):
+        return {key: as_typed(item, schema.get("properties", {}).get(key, {})) for key, item in value.items()}
+    if isinstance(value, list):
+        return [as_typed(item, schema.get("items", {})) for item in value]
+    if kind in ("integer", "number") and isinstance(value, str | float):
+        return _as_number(str(value))
+    if kind == "boolean" and isinstance(value, str):
+        return {"true": True, "false": False}.get(value.lower(), value)
+    if "string" in kind and type(value) is int:
+        return str(value)
+    return value
+
+
+def _as_number(text: str) -> int | float | str:
+    with suppress(ValueError):
+        if math.isfinite(number := float(text)):
+            return int(number) if number.is_integer() else number
+    return text
+
+
+def schema_problems(value: dict[str, Any], schema: dict[str, Any]) -> Iterator[str]:
+    """Yield a sentence for each way in which a value breaks a schema."""
+    for error in Draft202012Validator(schema).iter_errors(value):
+        path = [key for key in error.path if isinstance(key, str)]
+        if error.validator == "additionalProperties":
+            valid = error.schema["properties"]
+            for key in error.instance:
+                if key not in valid:
+                    yield f"unknown setting {'.'.join([*path, str(key)])!r}; {_suggest_setting(key, valid, schema)}"
+        elif error.validator == "required":
+            yield f"{error.message.replace('is a required property', 'is empty')}; fill it in."
+        elif error.validator == "enum":
+            yield f"{'.'.join(path)}: {error.instance!r} is unknown; {suggest(error.instance, error.validator_value)}"
+        else:
+            yield f"{'.'.join(path)}: {error.message}; give {error.schema['description']}."
+
+
+def _suggest_setting(key: object, siblings: Collection[str], schema: dict[str, Any]) -> str:
+    """Point to the right section if the key is spelt right but misplaced."""
+    for path in _setting_paths(schema):
+        if path[-1] == key:
+            return f"did you mean {'.'.join(path)!r}? Sections nest by indentation, or as a={{b: c}} in --config."
+    return suggest(key, siblings)
+
+
+def _setting_paths(schema: dict[str, Any]) -> Iterator[tuple[str, ...]]:
+    for key, inner in schema.get("properties", {}).items():
+        yield (key,)
+        yield from ((key, *path) for path in _setting_paths(inner))

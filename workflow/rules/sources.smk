@@ -1,0 +1,101 @@
+"""Input files: finding, downloading, mirroring and recording them."""
+
+from crossmir.datasets.sources import DOWNLOADS, is_address
+from crossmir.settings import exit_on_data_error
+
+SOURCES = f"{RESULTS}/sources.tsv"
+SOURCE_AT = {}
+RECORDED = set()
+MIRRORED = set()
+
+
+def source_file(source, optional=False):
+    """The path that a rule depends on to read a Source. Call it as the rules are read, not in an input function.
+
+    An optional source is one that the default target does not need; sources.tsv and fill_mirror leave it out.
+    """
+    located = source.through(config["mirror"])
+    SOURCE_AT[located.path] = located
+    if not optional:
+        RECORDED.add(located.path)
+        if is_address(source.origin):
+            MIRRORED.add(located.path)
+    return located.path
+
+
+def sources_of(wildcards, input):
+    """A param with the Source of each input file."""
+    return [SOURCE_AT[path] for path in input]
+
+
+def stamps_of(wildcards, input):
+    """A param that reruns a rule when one of its local source files is replaced."""
+    return [SOURCE_AT[path].stamp for path in input if path in SOURCE_AT]
+
+
+onstart:
+    # Imported here because every job reads this file, and only a real run needs the network.
+    from crossmir.datasets.downloads import check_reachable
+
+    with exit_on_data_error():
+        check_reachable(
+            job.params.source for job in workflow.dag.needrun_jobs() if job.rule.name == "download_source"
+        )
+
+
+rule download_source:
+    """Fetch one input file and check its content."""
+    output:
+        file=f"{DOWNLOADS}/{{origin,[0-9a-f]{{12}}}}/{{name}}",
+    log:
+        "logs/downloads/{origin}/{name}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=300,
+        runtime=60,
+    params:
+        source=lambda wildcards, output: SOURCE_AT[output.file],
+    script:
+        "../scripts/download_source.py"
+
+
+rule record_sources:
+    """List the origin and checksum of every input file."""
+    input:
+        files=lambda wildcards: sorted(RECORDED),
+    output:
+        table=SOURCES,
+    log:
+        f"{LOGS}/sources.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=300,
+        runtime=15,
+    params:
+        code=code_of("record_sources"),
+        sources=sources_of,
+        stamps=stamps_of,
+    script:
+        "../scripts/record_sources.py"
+
+
+rule fill_mirror:
+    """Gather the study's downloads in a folder that a machine without internet can use as its mirror."""
+    input:
+        files=lambda wildcards: sorted(MIRRORED),
+    log:
+        f"{LOGS}/fill_mirror.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=300,
+        runtime=30,
+    params:
+        sources=sources_of,
+        folder=config["fill_mirror"],
+    script:
+        "../scripts/fill_mirror.py"

@@ -1,0 +1,160 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+description: The workflow's settings. Their defaults are in config/config.yaml.
+type: object
+additionalProperties: false
+properties:
+  name:
+    description: a name of letters, digits, dots, dashes and underscores for the run's folders in results/ and logs/
+    type: string
+    pattern: ^\w[\w.-]*$
+  seed:
+    description: the whole number that all randomness derives from
+    type: integer
+  species_table:
+    description: the path of the species table
+    type: string
+    minLength: 1
+  positives:
+    description: the source of real hairpins, which is mirbase20, mirbase21, mirbase22, mirgenedb or a FASTA file
+    type: string
+    minLength: 1
+  cds:
+    description: coding sequences by species code, in place of the table's source or any stand-in
+    type: object
+    additionalProperties:
+      description: a FASTA file, its address, or the word bundled
+      type: string
+      minLength: 1
+  stand_ins:
+    description: by species code, the species whose coding sequences give its negatives
+    type: object
+    additionalProperties:
+      description: a species code
+      type: string
+  mirror:
+    description: a folder or address that replaces all public addresses
+    type: [string, "null"]
+  fill_mirror:
+    description: the folder that the target fill_mirror writes to
+    type: string
+    minLength: 1
+  redundancy:
+    description: how each class is clustered before one member of each cluster is kept
+    type: object
+    additionalProperties: false
+    properties:
+      similarity:
+        description: the least similarity within a cluster, as a fraction such as 0.8
+        type: number
+        exclusiveMinimum: 0
+        maximum: 1
+      anchored:
+        description: true to align sequences from their 5' ends as dnaclust does, or false to free both ends
+        type: boolean
+  pseudo_hairpins:
+    description: how negatives are cut from coding sequences
+    type: object
+    additionalProperties: false
+    properties:
+      count:
+        description: the number of pseudo hairpins sought for each species
+        type: integer
+        minimum: 1
+      minimum:
+        description: the fewest non-redundant pseudo hairpins that a species may have
+        type: integer
+        minimum: 1
+      tries:
+        description: the number of windows tried for one pseudo hairpin before it is given up
+        type: integer
+        minimum: 1
+      margin:
+        description: the number of bases left out at the 3' end of each coding sequence
+        type: integer
+        minimum: 0
+      filters:
+        description: the thresholds that a window must meet
+        type: object
+        additionalProperties: false
+        properties:
+          min_stem_loop_pairs:
+            description: the fewest pairs in the largest unbranched stem-loop of the MFE structure
+            type: integer
+            minimum: 0
+          min_pairs:
+            description: the fewest pairs in the whole MFE structure
+            type: integer
+            minimum: 0
+          min_entropy:
+            description: the least entropy of the base frequencies, from 0 to 1
+            type: number
+            minimum: 0
+            maximum: 1
+          max_mfe_below_70_nt: &max_mfe
+            description: the highest MFE at this length, in kcal/mol and so at most 0
+            type: number
+            maximum: 0
+          max_mfe_70_to_100_nt: *max_mfe
+          max_mfe_above_100_nt: *max_mfe
+  lopes:
+    description: the settings of the cross-species study of Lopes et al. (2016)
+    type: object
+    additionalProperties: false
+    properties:
+      species:
+        description: a list of species codes such as [hsa, mmu], or [] for the whole species table
+        type: array
+        uniqueItems: true
+        items: &code
+          description: a species code
+          type: string
+      repetitions:
+        description: the number of training and test samples drawn for each species
+        type: integer
+        minimum: 2
+      train_size:
+        description: the number of training hairpins of each class
+        type: integer
+        minimum: 5
+      min_train_size:
+        description: the number of training hairpins of each class that a species with too few may shrink to
+        type: integer
+        minimum: 5
+      test_size:
+        description: the number of test hairpins of each class
+        type: integer
+        minimum: 1
+      shuffles: &shuffles
+        description: the number of dinucleotide shuffles behind each z-score and p
+        type: integer
+        minimum: 2
+      alpha:
+        description: the significance level of the tests, as a fraction such as 0.05
+        type: number
+        exclusiveMinimum: 0
+        exclusiveMaximum: 1
+      featured_classifiers:
+        description: a list of the classifiers that get a panel in the cross-species figures
+        type: array
+        minItems: 1
+        uniqueItems: true
+        items:
+          description: a feature set and a learner
+          enum: [
+            FS1-SVM, FS2-SVM, FS3-SVM, FS4-SVM, FS5-SVM, FS6-SVM, FS7-SVM, SELECT-SVM,
+            FS1-RF, FS2-RF, FS3-RF, FS4-RF, FS5-RF, FS6-RF, FS7-RF, SELECT-RF,
+            FS1-J48, FS2-J48, FS3-J48, FS4-J48, FS5-J48, FS6-J48, FS7-J48, SELECT-J48,
+          ]
+      shuffle_check:
+        description: the settings of the optional comparison with a larger number of shuffles
+        type: object
+        additionalProperties: false
+        properties:
+          species:
+            description: a list of the species codes to compare on
+            type: array
+            minItems: 1
+            uniqueItems: true
+            items: *code
+            default: [hsa, dme, ath]
+          shuffles: *shuffles
