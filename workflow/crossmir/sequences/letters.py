@@ -1,7 +1,6 @@
 """What counts as a nucleotide sequence, whether it comes from a file or from Python."""
 
 import re
-from collections.abc import Iterable
 
 from crossmir.errors import DataError
 
@@ -31,17 +30,9 @@ def normalise(text: str) -> str:
     return letters
 
 
-def normalise_all(sequences: Iterable[str]) -> list[str]:
-    """Apply :func:`normalise` to each sequence; an error says which one, counting from 1."""
-    if isinstance(sequences, str):
-        raise TypeError("expected several sequences; put a single one in a list")
-    normalised: list[str] = []
-    for sequence in sequences:
-        try:
-            normalised.append(normalise(sequence))
-        except DataError as error:
-            raise DataError(f"sequence {len(normalised) + 1}: {error}") from None
-    return normalised
+def count_ambiguous(sequence: str) -> int:
+    """Return how many bases of a normalised sequence are not A, C, G or U."""
+    return len(sequence.encode().translate(None, b"ACGU"))
 
 
 def _name_foreign_character(text: str) -> str:

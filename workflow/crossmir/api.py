@@ -1,0 +1,74 @@
+"""The commands as Python functions: sequences in, and the command's table out as a DataFrame.
+
+Sequences are read as files are: DNA or RNA in any case, without their spaces and gaps. ``threads``
+defaults to the cores that the process may use, and never changes a result.
+"""
+
+from functools import partial
+
+import pandas as pd
+
+from crossmir.errors import DataError
+from crossmir.features import significance
+from crossmir.features.extract import extract_features
+from crossmir.features.sets import FEATURE_SETS
+from crossmir.folding import mfe
+from crossmir.folding.structures import dot_brackets
+from crossmir.scoring import Scorer, Sequences, score_sequences
+from crossmir.sequences.encoding import pack
+
+MAX_FOLD_LENGTH = 10_000
+MAX_FEATURES_LENGTH = 3_000
+MIN_SHUFFLES, MAX_SHUFFLES = 2, 10_000
+
+
+def fold(sequences: Sequences, *, threads: int | None = None) -> pd.DataFrame:
+    """Return ``id``, ``mfe`` (kcal/mol), ``structure`` (dot-bracket) and ``note`` for each sequence.
+
+    >>> fold({"stem": "ggggaaaacccc"}).loc[0].tolist()
+    ['stem', np.float64(-5.4), '((((....))))', '']
+    """
+    return score_sequences(sequences, fold_scorer(), threads)
+
+
+def features(
+    sequences: Sequences,
+    feature_set: str = "FS1",
+    *,
+    shuffles: int = 128,
+    seed: int = 1,
+    threads: int | None = None,
+) -> pd.DataFrame:
+    """Return ``id``, the features of a set (NaN where undefined) and ``note`` for each sequence.
+
+    ``shuffles`` and ``seed`` matter only to the z-scores and ``p``.
+
+    >>> features(["GGGGAAAACCCC"], "FS3")[["id", "dG"]]
+      id    dG
+    0  1 -0.45
+    """
+    return score_sequences(sequences, features_scorer(feature_set, shuffles, seed), threads)
+
+
+def fold_scorer() -> Scorer:
+    """Return the computation behind :func:`fold`, for streaming with ``score_records``."""
+    return Scorer(_fold_table, MAX_FOLD_LENGTH)
+
+
+def features_scorer(feature_set: str, shuffles: int, seed: int) -> Scorer:
+    """Return the computation behind :func:`features`, for streaming with ``score_records``."""
+    names = {name.casefold(): members for name, members in FEATURE_SETS.items()}.get(feature_set.casefold())
+    if names is None:
+        raise DataError(f"there is no feature set {feature_set!r}; choose from {', '.join(FEATURE_SETS)}")
+    if not MIN_SHUFFLES <= shuffles <= MAX_SHUFFLES:
+        raise DataError(f"give {MIN_SHUFFLES} to {MAX_SHUFFLES:,} shuffles, not {shuffles:,}")
+    folds = 1 if significance.FEATURES.keys().isdisjoint(names) else 1 + shuffles
+    score = partial(extract_features, names=names, shuffles=shuffles, seed=seed)
+    return Scorer(score, MAX_FEATURES_LENGTH, folds)
+
+
+def _fold_table(sequences: list[str]) -> pd.DataFrame:
+    packed = pack(sequences)
+    folds = mfe.fold(packed)
+    structures = pd.Series(dot_brackets(folds.partners, packed.starts), dtype="str")
+    return pd.DataFrame({"mfe": folds.energies, "structure": structures})

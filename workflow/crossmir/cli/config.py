@@ -1,0 +1,26 @@
+"""``crossmir config``."""
+
+import shlex
+import shutil
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from crossmir.errors import DataError
+from crossmir.paths import project_file
+
+
+def config(folder: Annotated[Path, typer.Argument(metavar="FOLDER")] = Path("config")) -> None:
+    """Copy the config files for editing.
+
+    They go into FOLDER. No existing file is overwritten.
+    """
+    originals = sorted(path for path in project_file("config").iterdir() if path.is_file())
+    if taken := [path.name for path in originals if (folder / path.name).exists()]:
+        raise DataError(f"{folder} already holds {', '.join(taken)}; name another folder")
+    folder.mkdir(parents=True, exist_ok=True)
+    for path in originals:
+        shutil.copyfile(path, folder / path.name)  # not its mode: an installation may be read-only
+    print(f"Copied {', '.join(path.name for path in originals)} to {folder}. Edit them, then:")
+    print(f"  crossmir run --configfile {shlex.quote(str(folder / 'config.yaml'))}")

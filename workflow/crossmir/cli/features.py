@@ -1,0 +1,32 @@
+"""``crossmir features``."""
+
+from typing import Annotated
+
+import typer
+
+from crossmir.cli.options import Input, Output, Threads
+from crossmir.errors import DataError
+
+
+def features(
+    file: Input,
+    feature_set: Annotated[
+        str, typer.Option("--set", metavar="NAME", help="A feature set, such as FS1 to FS7 or SELECT.")
+    ] = "FS1",
+    shuffles: Annotated[int, typer.Option(metavar="N", help="Shuffles behind the z-scores and p.")] = 128,
+    seed: Annotated[int, typer.Option(metavar="S", help="Seed of the shuffles.")] = 1,
+    output: Output = "-",
+    threads: Threads = None,
+) -> None:
+    """Compute sequence and structure features.
+
+    Writes TSV with one row for each record: id, the features, note. An undefined value is empty.
+    """
+    from crossmir.api import features_scorer
+    from crossmir.cli.table import write_scores
+
+    try:
+        scorer = features_scorer(feature_set, shuffles, seed)
+    except DataError as error:
+        raise typer.BadParameter(str(error)) from None
+    write_scores(file, output, scorer, threads)

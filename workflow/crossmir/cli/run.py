@@ -1,0 +1,95 @@
+"""``crossmir run``."""
+
+import os
+import sys
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+from crossmir.paths import project_file
+
+_CONFIG_SUFFIXES = (".yaml", ".yml", ".json")
+
+
+class PassThrough(TyperCommand):
+    """A command that keeps its own flags and leaves every other word as typed, ``--`` included."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Put the other words in ``ctx.args``."""
+        own = {flag for parameter in self.get_params(ctx) for flag in parameter.opts}
+        super().parse_args(ctx, [word for word in args if word in own])
+        ctx.args = [word for word in args if word not in own]
+        return ctx.args
+
+
+def run(
+    context: typer.Context,
+    quick: Annotated[bool, typer.Option("--quick", help="The small study on bundled data, offline.")] = False,
+) -> None:
+    """Run the studies in the current folder.
+
+    Targets and all other options go to Snakemake, in any order. Each --configfile and --config adds to
+    those before it. Without --cores, --jobs, --executor or --profile, all cores allowed are used.
+    """
+    command = [sys.executable, "-m", "snakemake", *snakemake_arguments(context.args, quick)]
+    os.execv(sys.executable, command)
+
+
+class _Word(str):
+    """An argument that is told from an equal one by identity."""
+
+
+def snakemake_arguments(words: Sequence[str], quick: bool) -> list[str]:
+    """Arrange arguments as Snakemake needs them: all targets first, and one list each of files and values."""
+    from snakemake.cli import get_argument_parser
+
+    from crossmir.parallel import available_cores
+
+    files, values, others = _gather_config(words)
+    if quick:
+        files.insert(0, str(project_file("config", "quick.yaml")))
+
+    others = [_Word(word) for word in others]
+    parsed, unplaced = get_argument_parser().parse_known_args(others)
+    targets = [word for word in (*parsed.targets, *unplaced) if not word.startswith("-")]
+    options = [word for word in others if not any(word is target for target in targets)]
+
+    arguments = [*targets, *options, "--snakefile", str(project_file("Snakefile"))]
+    if not (parsed.cores or parsed.jobs or parsed.executor or parsed.profile):
+        arguments += ["--cores", str(available_cores())]
+    if files:
+        arguments += ["--configfile", *files]
+    if values:
+        arguments += ["--config", *values]
+    return arguments
+
+
+def _gather_config(words: Sequence[str]) -> tuple[list[str], list[str], list[str]]:
+    """Split off config files and KEY=VALUE pairs. A word after them that is neither is a target."""
+    files: list[str] = []
+    values: list[str] = []
+    lists = {"--configfile": files, "--configfiles": files, "--config": values, "-C": values}
+    targets: list[str] = []
+    others = []
+    collecting = None
+    remaining = iter(words)
+    for word in remaining:
+        option, _, attached = word.partition("=")
+        if word == "--":
+            targets += remaining
+        elif option in lists:
+            collecting = lists[option]
+            first = attached or next(remaining, "-")
+            if first.startswith("-"):
+                raise typer.BadParameter("none was given", param_hint=option)
+            collecting.append(first)
+        elif word.startswith("-") or collecting is None:
+            collecting = None
+            others.append(word)
+        elif word.lower().endswith(_CONFIG_SUFFIXES) if collecting is files else "=" in word:
+            collecting.append(word)
+        else:
+            targets.append(word)
+    return files, values, [*targets, *others]
