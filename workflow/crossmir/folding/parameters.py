@@ -76,6 +76,12 @@ def _with_ambiguous_base(loop22: Table) -> Table:
     return loop22
 
 
+def _strands() -> tuple[tuple[NDArray, ...], tuple[NDArray, ...]]:
+    """Return an axis of bases for each position forward from five, and for each backward from three."""
+    bases = np.indices((END,) * 2 * SMALL_LOOP_WORD, sparse=True)
+    return bases[:SMALL_LOOP_WORD], bases[SMALL_LOOP_WORD:]
+
+
 class _Parameters:
     """The parameter file at one temperature, and the tables that follow from it."""
 
@@ -111,6 +117,8 @@ class _Parameters:
         exterior = mismatches("exterior")
         exterior[:, :END, END] = self.table("dangle5", 7, 5)
         exterior[:, END, :END] = self.table("dangle3", 7, 5)
+        exterior = dangle_rule(exterior)
+        exterior[:, END, END] = 0
         as_closing = self.kind[five, three], after, before
         as_branch = self.kind[three, five], before, after
         energies = {
@@ -120,13 +128,12 @@ class _Parameters:
             "two_by_three": mismatches("internal_23")[as_closing],
             "generic": mismatches("internal")[as_closing],
             "multi": dangle_rule(mismatches("multi"))[as_branch] + terminal + self.scalar("ML_params", 4),
-            "exterior": dangle_rule(exterior)[as_branch] + terminal,
+            "exterior": exterior[as_branch] + terminal,
         }
         return {name: energy + self.barrier[five, three] for name, energy in energies.items()}
 
     def small_loops(self) -> dict[str, Table]:
-        bases = np.indices((END,) * 2 * SMALL_LOOP_WORD, sparse=True)
-        forward, backward = bases[:SMALL_LOOP_WORD], bases[SMALL_LOOP_WORD:]
+        forward, backward = _strands()
         (_, a1, a2, _), (_, b1, b2, _) = forward, backward
         far_pairs = {name: (backward[b + 1], forward[a + 1]) for name, (a, b) in SMALL_LOOPS.items()}
         near = self.kind[forward[0], backward[0]]
@@ -147,8 +154,7 @@ class _Parameters:
         return {name: energy + (barrier + self.barrier[far_pairs[name]]) for name, energy in energies.items()}
 
     def small_hairpins(self) -> dict[str, Table]:
-        bases = np.indices((END,) * 2 * SMALL_LOOP_WORD, sparse=True)
-        forward, backward = bases[:SMALL_LOOP_WORD], bases[SMALL_LOOP_WORD:]
+        forward, backward = _strands()
         five, three = forward[0], backward[0]
         mismatch = self.table("mismatch_hairpin", 7, 5, 5)[self.kind[five, three], forward[1], backward[1]]
         energies = {}

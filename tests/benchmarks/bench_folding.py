@@ -1,0 +1,46 @@
+"""The folding engine beside ViennaRNA, on shuffles and on real hairpins of mixed lengths."""
+
+import random
+
+import RNA
+from timing import cpu_seconds, report
+
+from crossmir.folding.ensemble import fold_ensembles
+from crossmir.folding.mfe import fold, minimum_energies
+from crossmir.paths import project_file
+from crossmir.sequences.encoding import pack
+from crossmir.sequences.fasta import read_fasta
+
+PEER_SAMPLE = 100
+
+
+def vienna_ensemble(sequence):
+    compound = RNA.fold_compound(sequence)
+    compound.exp_params_rescale(compound.mfe()[1])
+    compound.pf()
+
+
+def our_ensembles(packed):
+    fold_ensembles(packed, minimum_energies(packed))
+
+
+def compare(task, sequences, ours, theirs, peer_sample=PEER_SAMPLE):
+    """Seconds per sequence. ViennaRNA takes an even sample by length, since it gains nothing from batches."""
+    ours(pack(sequences[:1]))
+    step = max(1, len(sequences) // peer_sample)
+    sample = sorted(sequences, key=len)[step // 2 :: step]
+    our_time = cpu_seconds(lambda: ours(pack(sequences)), repeats=2) / len(sequences)
+    report(task, our_time, "ViennaRNA", cpu_seconds(lambda: list(map(theirs, sample))) / len(sample))
+
+
+for length in (60, 90, 150, 300):
+    bases = random.choices("ACGU", k=length)
+    shuffles = ["".join(random.sample(bases, length)) for _ in range(1000)]
+    sample = 3000 // length
+    compare(f"MFE and structure, shuffles of {length} nt", shuffles, fold, RNA.fold, sample)
+    compare(f"MFE and ensemble, shuffles of {length} nt", shuffles, our_ensembles, vienna_ensemble, sample)
+
+hairpins = [record.sequence for record in read_fasta(project_file("resources/mirbase21/hairpin.fa.gz"))]
+short = [hairpin for hairpin in hairpins if len(hairpin) <= 300]
+compare("MFE and structure, 100 real hairpins", random.sample(short, 100), fold, RNA.fold)
+compare("MFE and structure, miRBase 21 up to 300 nt", short, fold, RNA.fold, 1000)
