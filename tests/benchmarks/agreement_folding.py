@@ -1,4 +1,4 @@
-"""Fold all of miRBase 21 with crossmir and with ViennaRNA, and print how well they agree. About 15 minutes."""
+"""Print how well crossmir and ViennaRNA agree on all of miRBase 21. About 15 minutes."""
 
 import sys
 from pathlib import Path

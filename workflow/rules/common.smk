@@ -7,6 +7,7 @@ from crossmir.paths import project_file
 
 RESULTS = f"results/{config['name']}"
 LOGS = f"logs/{config['name']}"
+BENCHMARKS = f"{RESULTS}/benchmarks"
 ENVIRONMENT = str(project_file("envs", "crossmir.yaml"))
 
 

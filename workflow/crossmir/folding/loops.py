@@ -16,7 +16,7 @@ LOOP_WORDS = END**SMALL_LOOP_WORD
 
 @inlined
 def _base(codes: Codes, position: int) -> int:
-    return np.intp(codes[position]) if 0 <= position < len(codes) else END
+    return int(codes[position]) if 0 <= position < len(codes) else END
 
 
 @inlined
@@ -86,12 +86,12 @@ def multi_closing_energy(model: EnergyModel, codes: Codes, i: int, j: int) -> in
 
 @helper
 def _closed_loop_energy(model: EnergyModel, codes: Codes, partners: Partners, i: int) -> int:
-    j = np.intp(partners[i])
+    j = int(partners[i])
     branches = branch_energy = p = q = 0
     position = i + 1
     while position < j:
         if partners[position] != UNPAIRED:
-            p, q = position, np.intp(partners[position])
+            p, q = position, int(partners[position])
             branches += 1
             branch_energy += loop_end(model, codes, q, p).multi
             position = q

@@ -4,6 +4,8 @@ On energies :func:`inside` finds the minimum; on weights it finds the partition 
 :mod:`crossmir.folding.vectors` for what ``+`` and ``*`` mean.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -44,7 +46,7 @@ def _ends(model: EnergyModel, words: Words, five: int, three: int) -> Ends:
 
 
 @inlined
-def _small(table: NDArray, words: Words, five: int, three: int) -> SmallLoops:
+def _small(table: NDArray, words: Words, five: int, three: int) -> Any:
     return gather(table, words, five * WORD_KINDS + LOOP_FORWARD, three * WORD_KINDS + LOOP_BACKWARD)
 
 
@@ -87,8 +89,8 @@ def _small_loops(t: Tables, small: SmallLoops, i: int, j: int, way: int) -> Vect
 def _large_loops(model: EnergyModel, t: Tables, end: Ends, i: int, j: int, way: int, largest: int) -> Vector:
     """Return the bulges and interior loops whose energy is a sum of terms, of up to ``largest`` bases.
 
-    A generic loop keeps its asymmetry when both sides grow by a base. So (i, j) inherits the sums by size from
-    the next pair on its diagonal and adds only the two loops with a side of 2 (Lyngsø et al. 1999).
+    A generic loop keeps its asymmetry when both sides grow by a base. So (i, j) inherits the sums by size
+    from the next pair on its diagonal and adds only the two loops with a side of 2 (Lyngsø et al. 1999).
     """
     bulge = one_by_n = generic = nothing(t.paired)
     diagonal = (i + j) * CARRIED_WIDTH

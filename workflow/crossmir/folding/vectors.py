@@ -194,7 +194,7 @@ def _transposed(builder: Any, blocks: list[Any]) -> list[Any]:
         parts = blocks[first::width]
         while len(parts) > 1:
             both = list(range(2 * parts[0].type.count))
-            parts = [_shuffle(builder, *parts[k : k + 2], both) for k in range(0, len(parts), 2)]
+            parts = [_shuffle(builder, parts[k], parts[k + 1], both) for k in range(0, len(parts), 2)]
         rows += parts
     half = width // 2
     low = [lane // width * width + lane % width // 2 + lane % 2 * lanes for lane in range(lanes)]

@@ -13,6 +13,12 @@ def classifier_names(feature_sets: tuple[str, ...], learners: tuple[str, ...] = 
     return tuple(f"{feature_set}-{learner}" for learner in learners for feature_set in feature_sets)
 
 
+def split_name(classifier: str) -> tuple[str, str]:
+    """Return the feature set, or the kind of vote, and the learner, which is empty for ``Emv24``."""
+    feature_set, _, learner = classifier.partition("-")
+    return feature_set, learner
+
+
 PAPER_CLASSIFIERS = classifier_names(PAPER_SETS)
 SINGLE_CLASSIFIERS = classifier_names(ALL_SETS)
 
