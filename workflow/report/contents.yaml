@@ -1,0 +1,95 @@
+# The report's contents, in reading order. To add a result, add an entry here and write its caption in NAME.rst.
+# The entry then appears in report.html and in `snakemake --report`, and NAME becomes a target.
+# `show` lists PNG figures and TSV tables to embed, `link` further files; paths start at the run's results folder.
+# A study's name is a target too, for all of its entries, and its NAME.rst introduces it on the page.
+
+- name: lopes
+  title: Detecting precursors across species (Lopes 2016)
+  sections:
+    1. Data:
+      - name: lopes_species
+        title: Species
+        show: [lopes/species.tsv]
+      - name: lopes_positives
+        title: Real precursors
+        show: [lopes/tables/positives.tsv]
+      - name: lopes_negatives
+        title: Pseudo hairpins
+        show: [lopes/tables/negatives.tsv]
+
+    2. Classifiers within species:
+      - name: lopes_anova1
+        title: "ANOVA 1: classifier by species"
+        show: [lopes/tables/own_species_anova.tsv]
+      - name: lopes_fig1
+        title: Figure 1. Ranking of the 24 classifiers
+        show: [lopes/figures/fig1.png]
+        link: [lopes/figures/fig1.pdf, lopes/tables/own_species_ranking.tsv, lopes/tables/own_species_clusters.tsv]
+      - name: lopes_table3
+        title: Table 3. Accuracy by species
+        show: [lopes/tables/table3.tsv]
+      - name: lopes_table4
+        title: Table 4. Accuracy by classifier
+        show: [lopes/tables/table4.tsv]
+
+    3. Transfer between species:
+      - name: lopes_fig2
+        title: Figure 2. Best training species
+        show: [lopes/figures/fig2.png]
+        link: [lopes/figures/fig2.pdf, lopes/tables/cross_species_anova.tsv, lopes/tables/cross_species_clusters.tsv]
+      - name: lopes_fig3
+        title: Figure 3. Easiest test species
+        show: [lopes/figures/fig3.png]
+        link: [lopes/figures/fig3.pdf, lopes/tables/cross_species_main_effects.tsv]
+      - name: lopes_figS1
+        title: Figure S1. Accuracy of every pair
+        show: [lopes/figures/figS1.png]
+        link: [lopes/figures/figS1.pdf]
+
+    4. Feature importance:
+      - name: lopes_fig4
+        title: Figure 4. Agreement between species
+        show: [lopes/figures/fig4.png]
+        link: [lopes/figures/fig4.pdf, lopes/tables/importance_correlation.tsv]
+      - name: lopes_fig5
+        title: Figure 5. Leading features
+        show: [lopes/figures/fig5.png]
+        link: [lopes/figures/fig5.pdf, lopes/tables/importance.tsv, lopes/tables/importance_ranking.tsv]
+
+    5. Errors of the learners:
+      - name: lopes_fig6
+        title: Figure 6. Errors by species
+        show: [lopes/figures/fig6.png]
+        link: [lopes/figures/fig6.pdf, lopes/tables/errors_by_species.tsv]
+      - name: lopes_fig7
+        title: Figure 7. Errors over all species
+        show: [lopes/figures/fig7.png]
+        link: [lopes/figures/fig7.pdf, lopes/tables/errors_pooled.tsv]
+
+    6. Ensembles:
+      - name: lopes_fig8
+        title: Figure 8. Ranking of all 44 classifiers
+        show: [lopes/figures/fig8.png, lopes/tables/all_models_anova.tsv]
+        link:
+          - lopes/figures/fig8.pdf
+          - lopes/tables/all_models_ranking.tsv
+          - lopes/tables/all_models_clusters.tsv
+          - lopes/tables/all_models_by_species.tsv
+          - lopes/tables/all_models_by_classifier.tsv
+      - name: lopes_ensemble_transfer
+        title: Transfer by kinship
+        show: [lopes/figures/kinship.png]
+        link: [lopes/figures/kinship.pdf, lopes/tables/cross_species_kinship.tsv]
+
+    7. Checks:
+      - name: lopes_diagnostics
+        title: Residuals of the ANOVAs
+        show: [lopes/tables/anova_diagnostics.tsv]
+
+- name: provenance
+  title: Provenance
+  sections:
+    Inputs:
+      - name: input_sources
+        title: Sources and checksums
+        show: [sources.tsv]

@@ -1,0 +1,56 @@
+"""One page of all results, and the targets that contents.yaml declares."""
+
+from crossmir.figures.contents import REPORT_SOURCES, by_target, read_contents
+
+REPORT = f"{RESULTS}/report.html"
+ENTRIES = read_contents()
+
+
+report: "../report/run.rst"
+
+
+def captioned(file, entry):
+    """A result with the caption and categories that `snakemake --report` shows."""
+    return report(
+        f"{RESULTS}/{file}",
+        caption=f"../report/{entry.name}.rst",
+        category=entry.study.title,
+        subcategory=entry.section,
+        labels={"Result": entry.title, "File": Path(file).name},
+    )
+
+
+def reported(entries):
+    """All files of some entries."""
+    return [captioned(file, entry) for entry in entries for file in entry.show + entry.link]
+
+
+rule write_report:
+    """Gather every figure and table, with its caption, in one self-contained page."""
+    input:
+        results=reported(ENTRIES),
+        species=f"{LOPES}/species.tsv",
+        texts=sorted(REPORT_SOURCES.iterdir()),
+    output:
+        page=REPORT,
+    log:
+        f"{LOGS}/report.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=500,
+        runtime=5,
+    params:
+        code=code_of("write_report"),
+        settings=config,
+    script:
+        "../scripts/write_report.py"
+
+
+for target, entries in by_target(ENTRIES).items():
+
+    rule:
+        name:
+            target
+        input:
+            reported(entries),

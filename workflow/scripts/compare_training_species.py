@@ -1,0 +1,17 @@
+"""Analyse each classifier's accuracy by training species and test species."""
+
+from typing import TYPE_CHECKING
+
+from crossmir.jobs import start_job
+from crossmir.studies.lopes.classifiers import ALL_CLASSIFIERS
+from crossmir.studies.lopes.cross_species import compare_training_species
+from crossmir.tables import read_table, read_tables, write_table
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+start_job(snakemake.log[0])
+counts, species = read_tables(snakemake.input.counts), read_table(snakemake.input.species)
+tables = compare_training_species(counts, species, ALL_CLASSIFIERS, snakemake.params.alpha)
+for name, table in tables.items():
+    write_table(table, snakemake.output[name])

@@ -1,0 +1,15 @@
+"""Draw in how many species each classifier reaches each accuracy cluster."""
+
+from typing import TYPE_CHECKING
+
+from crossmir.figures.rankings import draw_ranking
+from crossmir.figures.style import save_figure
+from crossmir.jobs import start_job
+from crossmir.tables import read_table
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+start_job(snakemake.log[0])
+tables = {name: read_table(path) for name, path in snakemake.input.items()}
+save_figure(draw_ranking(**tables), snakemake.output)

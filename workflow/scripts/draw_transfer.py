@@ -1,0 +1,18 @@
+"""Draw heat maps of training species against test species."""
+
+from typing import TYPE_CHECKING
+
+from crossmir.figures.style import save_figure
+from crossmir.figures.transfer import draw_transfer
+from crossmir.jobs import start_job
+from crossmir.tables import read_table
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+start_job(snakemake.log[0])
+tables = {name: read_table(path) for name, path in snakemake.input.items()}
+save_figure(
+    draw_transfer(**tables, classifiers=snakemake.params.classifiers, value=snakemake.params.value),
+    snakemake.output,
+)
