@@ -103,7 +103,7 @@ def test_a_full_disk_leaves_the_earlier_output(tmp_path):
         MIRBASE,
         "-o",
         output,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9999, 9999)),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10**6, 10**6)),
     )
     assert_fails(result, 1, f"cannot write {output}")
     assert output.read_bytes() == (GOLDEN / "fold.tsv").read_bytes()
