@@ -166,7 +166,7 @@ def _estimated_errors(cases: int, positives: int) -> float:
 
 def _partition(order: np.ndarray, left: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Split each attribute's sorted rows into those marked left and the rest, keeping them sorted."""
-    size = np.count_nonzero(left[order[0]])
+    size = int(np.count_nonzero(left[order[0]]))
     parted = np.empty_like(order)
     _move_left_first(order, left, size, parted)
     return parted[:, :size].copy(), parted[:, size:].copy()

@@ -68,7 +68,7 @@ class _Forest(BinaryLearner):
 
 
 class RandomForest(_Forest):
-    """A forest of ``n_trees`` that tries ``max_features`` of d features per node, floor(sqrt d) by default."""
+    """``n_trees`` trees that try ``max_features`` of the d features per node, floor(sqrt d) by default."""
 
     def __init__(
         self, n_trees: int = 100, max_features: int | None = None, random_state: Seed = None
@@ -133,7 +133,7 @@ def _count(name: str, value: object) -> int:
 
 
 def _out_of_bag_accuracies(right: np.ndarray, out_of_bag: np.ndarray, sizes: list[int]) -> np.ndarray:
-    """Return the accuracy of each size of forest over the rows with an out-of-bag vote; a tie is half right."""
+    """Return each forest size's accuracy over the rows with an out-of-bag vote; a tie is half right."""
     per_step = np.add.reduceat(np.stack((right & out_of_bag, out_of_bag)), [0, *sizes[:-1]], 1, np.int32)
     right_votes, votes = per_step.cumsum(axis=1)
     margins = np.sign(2 * right_votes - votes).sum(axis=1)

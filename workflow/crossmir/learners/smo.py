@@ -76,22 +76,16 @@ def _optimise(K: np.ndarray, lower: np.ndarray, upper: np.ndarray, a: np.ndarray
 def solve_path(
     K: np.ndarray, y: np.ndarray, costs: np.ndarray, multipliers: np.ndarray, decisions: np.ndarray
 ) -> None:
-    """Fill ``multipliers`` (a) and ``decisions`` (Ka + intercept), each costs by rows. K has a unit diagonal."""
+    """Fill ``multipliers`` (a) and ``decisions`` (Ka + intercept), costs by rows. K's diagonal is 1."""
     rows = len(y)
     lower, upper, a, g = np.empty(rows), np.empty(rows), np.empty(rows), np.empty(rows)
     for t in range(rows):
         a[t], g[t] = 0.0, y[t]
-    bounded = False
     for c in range(len(costs)):
-        # Multipliers at the bound mostly stay there, so all grow with it. If none is, the solution stands.
-        growth = costs[c] / costs[c - 1] if bounded else 1.0
+        # The last solution is feasible in the wider box, and still optimal if it did not touch the bounds.
         for t in range(rows):
             lower[t], upper[t] = min(y[t] * costs[c], 0.0), max(y[t] * costs[c], 0.0)
-            a[t] = min(max(growth * a[t], lower[t]), upper[t])
-            g[t] = y[t] - growth * (y[t] - g[t])
         intercept = _optimise(K, lower, upper, a, g)
-        bounded = False
         for t in range(rows):
             multipliers[c, t] = a[t]
             decisions[c, t] = y[t] - g[t] + intercept
-            bounded |= abs(a[t]) == costs[c]

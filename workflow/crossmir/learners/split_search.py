@@ -70,6 +70,36 @@ def _broadcast(builder: ir.IRBuilder, value: ir.Value) -> ir.Value:
 
 
 @intrinsic
+def fill_lanes(_typing: Any, keys: Any, ranks: Any, cases: Any, features: Any) -> Any:
+    """Write the keys of the cases, one lane per feature. A case is a key with its row in place of a rank."""
+
+    def generate(context: Any, b: ir.IRBuilder, signature: Any, arguments: Any) -> None:
+        base = _first_row(context, b, keys, arguments[0])
+        table, node, drawn = (
+            context.make_array(signature.args[k])(context, b, arguments[k]) for k in (1, 2, 3)
+        )
+        last = b.sub(drawn.nitems, cgutils.intp_t(1))
+        # A loop for each multiple of four lanes, unrolled so that the features stay in registers.
+        for group in range(LANES // 4):
+            with b.if_then(b.icmp_signed("==", b.lshr(last, cgutils.intp_t(2)), cgutils.intp_t(group))):
+                lanes = [cgutils.intp_t(lane) for lane in range(4 * group + 4)]
+                used = [b.select(b.icmp_signed("<", lane, last), lane, last) for lane in lanes]
+                columns = [b.zext(b.load(_row(b, drawn.data, lane)), cgutils.intp_t) for lane in used]
+                with cgutils.for_range(b, node.nitems) as loop:
+                    case = b.zext(b.load(_row(b, node.data, loop.index)), cgutils.intp_t)
+                    row = b.lshr(case, cgutils.intp_t(WEIGHT_BITS))
+                    start = _row(b, table.data, b.mul(row, b.extract_value(table.shape, 1)))
+                    found = ir.VectorType(context.get_data_type(ranks.dtype), LANES)(0)
+                    for lane, column in zip(lanes, columns, strict=True):
+                        found = b.insert_element(found, b.load(_row(b, start, column)), lane)
+                    shifted = b.shl(b.zext(found, _INTEGERS), _INTEGERS(WEIGHT_BITS))
+                    weight = b.and_(_broadcast(b, case), _INTEGERS(2**WEIGHT_BITS - 1))
+                    b.store(b.or_(shifted, weight), _row(b, base, loop.index), align=4)
+
+    return types.void(keys, ranks, cases, features), generate
+
+
+@intrinsic
 def _order_blocks(_typing: Any, keys: Any, starts: Any) -> Any:
     """Sort the block at one start, or merge the sorted blocks at two, the lower keys going to the first."""
 
@@ -90,26 +120,28 @@ def _order_blocks(_typing: Any, keys: Any, starts: Any) -> Any:
 
 @inlined
 def sort_lanes(keys: np.ndarray, cases: int) -> None:
-    """Sort the first keys of every lane, by Batcher's merge exchange (Knuth 5.2.2 M) over blocks."""
+    """Sort the first keys of every lane, by Batcher's odd-even merge sort over blocks."""
     for row in range(cases, cases + BLOCK - 1):
         for lane in range(LANES):
             keys[np.uint64(row), lane] = LAST_KEY
-    top = BLOCK // 2
-    while 2 * top < cases:
-        top *= 2
     for start in range(0, cases, BLOCK):
         _order_blocks(keys, (start,))
-    p = top
-    while p >= BLOCK:
-        q, start, distance = top, 0, p
-        while q >= p:
-            i = start
-            while i + distance < cases:
-                _order_blocks(keys, (i, i + distance))
-                i += BLOCK
-                i += (i ^ start) & p  # only blocks whose bit p is as in start
-            q, start, distance = q // 2, p, q - p
-        p //= 2
+    run = BLOCK
+    while run < cases:
+        # Each pair of sorted runs is merged to the end before the next, while it is in the cache.
+        start = 0
+        while start + run < cases:
+            end = min(start + 2 * run, cases)
+            distance, phase = run, 0
+            while distance >= BLOCK:
+                i = start + phase
+                while i + distance < end:
+                    _order_blocks(keys, (i, i + distance))
+                    i += BLOCK
+                    i += (i ^ phase) & distance  # skip the blocks that were partners
+                distance = phase = distance // 2
+            start = end
+        run *= 2
 
 
 @intrinsic

@@ -6,7 +6,15 @@ import numpy as np
 
 from crossmir.errors import DataError
 from crossmir.jit import inlined, kernel
-from crossmir.learners.split_search import LANES, NO_CUT, WEIGHT_BITS, empty_keys, score_cuts, sort_lanes
+from crossmir.learners.split_search import (
+    LANES,
+    NO_CUT,
+    WEIGHT_BITS,
+    empty_keys,
+    fill_lanes,
+    score_cuts,
+    sort_lanes,
+)
 
 MAX_ROWS = 2 ** (31 - WEIGHT_BITS) - 1
 
@@ -18,7 +26,7 @@ _ROWS_AT_ONCE = 256  # these stay in the processor's cache while every tree is a
 
 @dataclass(frozen=True)
 class Trees:
-    """Trees in the order grown: tree t has the root ``roots[t]`` and owns ``splits[ends[t - 1] : ends[t]]``."""
+    """Trees in the order grown: tree t starts at ``roots[t]`` and owns ``splits[ends[t - 1] : ends[t]]``."""
 
     splits: np.ndarray
     roots: np.ndarray
@@ -34,8 +42,7 @@ class Trees:
     def votes(self, X: np.ndarray) -> np.ndarray:
         """Return whether each tree votes for the second class, trees by rows, for float32 rows."""
         votes = np.empty((len(self), len(X)), bool)
-        # Arrays from a memory-mapped model are read-only, which Numba would compile for anew.
-        _vote(np.require(self.splits, requirements="W"), self.roots.copy(), X, votes)
+        _vote(self.splits, self.roots, X, votes)
         return votes
 
     def features(self, tree: int) -> np.ndarray:
@@ -75,7 +82,7 @@ class RankedData:
         trees, rows = counts.shape
         splits = np.empty(np.count_nonzero(counts), _SPLIT)
         roots, ends = np.empty((2, trees), np.int32)
-        features = np.arange(self._ranks.shape[1], dtype=np.uint32)
+        features = np.arange(len(self._levels), dtype=np.uint32)
         state = rng.integers(2**63, size=1, dtype=np.uint64)
         weights, keys = counts * self._signs, empty_keys(rows)
         _grow(self._ranks, self._levels, weights, features, max_features, state, keys, splits, roots, ends)
@@ -91,7 +98,7 @@ def _tally(draws: np.ndarray, counts: np.ndarray) -> None:
 
 @kernel
 def _rank(columns: np.ndarray, order: np.ndarray, ranks: np.ndarray, levels: np.ndarray) -> None:
-    """Number each column's distinct values upwards; ``levels[feature, rank]`` is the value."""
+    """Rank the distinct values of each column; ``levels[feature, rank]`` is the value."""
     for feature in range(len(columns)):
         rank, previous = -1, np.float32(np.nan)
         for k in range(columns.shape[1]):
@@ -129,11 +136,7 @@ def _find_cut(
         for k in range(tried, tried + lanes):
             here, there = np.uint64(k), np.uint64(k + _random_below(state, len(features) - k))
             features[here], features[there] = features[there], features[here]
-        for lane in range(lanes):
-            candidate = features[np.uint64(tried + lane)]
-            for k in range(len(cases)):
-                rank = ranks[np.uint64(cases[k] >> WEIGHT_BITS), candidate]
-                keys[k, lane] = rank << WEIGHT_BITS | cases[k] & _WEIGHT_MASK
+        fill_lanes(keys, ranks, cases, features[tried : tried + lanes])
         sort_lanes(keys, len(cases))
         score_cuts(keys, len(cases), weight, balance, best)
 
@@ -142,15 +145,15 @@ def _find_cut(
             winner = lane if best[0, lane] > score else winner
             score = max(score, best[0, lane])
         if score > top_score:
-            top_score, feature, row = score, features[tried + winner], best[1, winner]
-            below, above = keys[row, winner] >> WEIGHT_BITS, keys[row + 1, winner] >> WEIGHT_BITS
+            top_score, feature, last = score, features[tried + winner], best[1, winner]
+            below, above = keys[last, winner] >> WEIGHT_BITS, keys[last + 1, winner] >> WEIGHT_BITS
         tried += lanes
     return feature, below, above
 
 
 @inlined
 def _partition(ranks: np.ndarray, cases: np.ndarray, feature: int, below: int) -> tuple[int, int, int]:
-    """Move the cases up to a rank to the front, without branching; return their number, weight and balance."""
+    """Move the cases up to a rank to the front, branch-free; return their number, weight and balance."""
     size = weight = balance = 0
     for k in range(len(cases)):
         case = cases[k]
