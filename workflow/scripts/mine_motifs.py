@@ -16,7 +16,7 @@ start_job(snakemake.log[0])
 motifs = mine_motifs(
     hairpins=read_fasta(snakemake.input.hairpins),
     genes=chain.from_iterable(map(read_fasta, snakemake.input.genes)),
-    studied=set(read_table(snakemake.input.species)["code"]),
+    studied=set(read_table(snakemake.input.species)["species"]),
     seed=snakemake.params.seed,
 )
 Path(snakemake.output.motifs).write_text("\n".join(motifs) + "\n", encoding="utf-8")

@@ -34,7 +34,7 @@ def _pairs_by_type(batch: Batch) -> NDArray[np.int64]:
     return tally(batch, paired, _TYPE_BY_PRODUCT[codes[paired] * codes[partners]], len(_PAIR_TYPES)) // 2
 
 
-def _internal_loop_bases(batch: Batch) -> NDArray[np.float64]:
+def _internal_loop_bases(batch: Batch) -> NDArray:
     """Return the number of unpaired bases in internal loops, bulges included."""
     paired, partners = _paired_positions(batch)
     # Successive paired bases bound such a loop if their partners are successive too, in reverse order.

@@ -26,7 +26,8 @@ def stem_trees(partners: NDArray[np.int32], starts: NDArray[np.int64]) -> Trees:
     """Return the number of stems and the algebraic connectivity of each structure."""
     trees = Trees(np.empty(len(starts) - 1, np.int64), np.empty(len(starts) - 1))
     size = np.diff(starts).max(initial=0) + 1
-    _measure_trees(partners.copy(), starts, *np.empty((3, size), np.int64), np.empty(size), *trees)
+    parent, stem_end, degree = np.empty((3, size), np.int64)
+    _measure_trees(partners.copy(), starts, parent, stem_end, degree, np.empty(size), *trees)
     return trees
 
 

@@ -1,0 +1,43 @@
+"""The cost of each feature set, and FS1 with 1,000 shuffles beside a ViennaRNA loop doing the same folds."""
+
+import numpy as np
+import RNA
+from timing import cpu_seconds, report
+
+from crossmir.features.extract import extract_features
+from crossmir.features.sets import FEATURE_SETS
+from crossmir.paths import project_file
+from crossmir.sequences.encoding import pack, unpack
+from crossmir.sequences.fasta import read_fasta
+from crossmir.sequences.shuffle import shuffle_dinucleotides
+
+SHUFFLES = 1000
+PEER_SHUFFLES = 10  # the peer's time is scaled up from these
+
+
+def fold_with_vienna(sequences):
+    for sequence in sequences:
+        compound = RNA.fold_compound(sequence)
+        compound.exp_params_rescale(compound.mfe()[1])
+        compound.pf()
+
+
+def main():
+    records = read_fasta(project_file("resources", "mirbase21", "hairpin.fa.gz"))
+    hairpins = np.random.default_rng(1).choice([record.sequence for record in records], 2000, replace=False)
+    extract_features(hairpins[:40], FEATURE_SETS["unique85"])
+
+    for label, names in FEATURE_SETS.items():
+        sample = hairpins[:100] if {"zD", "p"} & set(names) else hairpins
+        seconds = cpu_seconds(lambda sample=sample, names=names: extract_features(sample, names))
+        print(f"{label}: {1000 * seconds / len(sample):.3g} ms per hairpin", flush=True)
+
+    sample = hairpins[:40]
+    ours = cpu_seconds(lambda: extract_features(sample, FEATURE_SETS["FS1"], SHUFFLES))
+    shuffles = unpack(shuffle_dinucleotides(pack(sample), PEER_SHUFFLES, seed=1))
+    theirs = cpu_seconds(lambda: fold_with_vienna(shuffles)) * (SHUFFLES + 1) / PEER_SHUFFLES
+    report(f"FS1 of {len(sample)} hairpins with {SHUFFLES} shuffles", ours, "ViennaRNA", theirs)
+
+
+if __name__ == "__main__":
+    main()
