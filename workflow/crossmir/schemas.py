@@ -42,7 +42,7 @@ def refuse(problems: Collection[str], place: str) -> None:
 
 
 def as_typed(value: Any, schema: dict[str, Any]) -> Any:
-    """Give values their schema's types, since ``--config`` passes nested values as text and a name as a number.
+    """Give values their schema's types: ``--config`` passes nested values as text, and 2024 as a number.
 
     >>> as_typed(["3", "5e-2", "many"], {"items": {"type": "number"}})
     [3, 0.05, 'many']
@@ -72,24 +72,26 @@ def schema_problems(value: dict[str, Any], schema: dict[str, Any]) -> Iterator[s
     """Yield a sentence for each way in which a value breaks a schema."""
     for error in Draft202012Validator(schema).iter_errors(value):
         path = [key for key in error.path if isinstance(key, str)]
+        setting = ".".join(path)
         if error.validator == "additionalProperties":
             valid = error.schema["properties"]
             for key in error.instance:
                 if key not in valid:
-                    yield f"unknown setting {'.'.join([*path, str(key)])!r}; {_suggest_setting(key, valid, schema)}"
+                    hint = _suggest_setting(key, valid, schema)
+                    yield f"unknown setting {'.'.join([*path, str(key)])!r}; {hint}"
         elif error.validator == "required":
             yield f"{error.message.replace('is a required property', 'is empty')}; fill it in."
         elif error.validator == "enum":
-            yield f"{'.'.join(path)}: {error.instance!r} is unknown; {suggest(error.instance, error.validator_value)}"
+            yield f"{setting}: {error.instance!r} is unknown; {suggest(error.instance, error.validator_value)}"
         else:
-            yield f"{'.'.join(path)}: {error.message}; give {error.schema['description']}."
+            yield f"{setting}: {error.message}; give {error.schema['description']}."
 
 
 def _suggest_setting(key: object, siblings: Collection[str], schema: dict[str, Any]) -> str:
     """Point to the right section if the key is spelt right but misplaced."""
     for path in _setting_paths(schema):
         if path[-1] == key:
-            return f"did you mean {'.'.join(path)!r}? Sections nest by indentation, or as a={{b: c}} in --config."
+            return f"did you mean {'.'.join(path)!r}? Indent it, or write a={{b: c}} in --config."
     return suggest(key, siblings)
 
 

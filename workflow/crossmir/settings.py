@@ -21,7 +21,7 @@ def exit_on_data_error() -> Iterator[None]:
 
 @exit_on_data_error()
 def check_config(config: dict[str, Any]) -> None:
-    """Give the settings their types, in place, or exit with all that is wrong in them or the species table."""
+    """Give the settings their types, in place, or exit with what is wrong in them or the species table."""
     schema = load_schema("config")
     config.update(as_typed(config, schema))
     refuse(list(schema_problems(config, schema)), "config")

@@ -41,7 +41,7 @@ rule draw_hairpins:
         code=code_of("draw_hairpins"),
         # Without its labels, so that renaming or regrouping a species refits nothing.
         species=lambda wildcards: SPECIES_TABLE[wildcards.species]._replace(name="", group="", kingdom=""),
-        stamps=stamps_of,
+        stamps=lambda wildcards: stamps_of(SPECIES_FILES[wildcards.species].values()),
         seed=config["seed"],
         redundancy=config["redundancy"],
         pseudo_hairpins=config["pseudo_hairpins"],

@@ -28,9 +28,12 @@ def sources_of(wildcards, input):
     return [SOURCE_AT[path] for path in input]
 
 
-def stamps_of(wildcards, input):
-    """A param that reruns a rule when one of its local source files is replaced."""
-    return [SOURCE_AT[path].stamp for path in input if path in SOURCE_AT]
+def stamps_of(paths):
+    """A param that reruns a rule when one of its source files is replaced.
+
+    Call it from a function of the wildcards alone: Snakemake does not track params derived from `input`.
+    """
+    return [SOURCE_AT[path].stamp for path in sorted(paths)]
 
 
 onstart:
@@ -77,7 +80,7 @@ rule record_sources:
     params:
         code=code_of("record_sources"),
         sources=sources_of,
-        stamps=stamps_of,
+        stamps=lambda wildcards: stamps_of(RECORDED),
     script:
         "../scripts/record_sources.py"
 

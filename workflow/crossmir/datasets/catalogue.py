@@ -54,7 +54,7 @@ def positives_source(species: Species) -> Source:
 
 
 def id_prefix(species: Species) -> str:
-    """Return the code that starts a species' ids in a file of several species, or nothing if the file is its own."""
+    """Return the code that picks a species' ids from its positives' file, or nothing to take them all."""
     own_file = species.own_positives_file and _database(species.positives) not in _RELEASES
     return "" if own_file else species.species
 

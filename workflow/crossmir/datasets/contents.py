@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from isal.isal_zlib import error as InflateError
+from isal import isal_zlib
 from xopen import xopen
 
 from crossmir.datasets.sources import Source
@@ -41,7 +41,7 @@ def checksum(path: str | Path) -> str:
         with xopen(path, "rb", threads=0) as file:
             while block := file.read(1 << 20):
                 digest.update(block)
-    except (OSError, EOFError, InflateError, zlib.error) as error:
+    except (OSError, EOFError, isal_zlib.error, zlib.error) as error:
         raise DataError(f"{path}: the file is cut off or damaged ({error}); fetch it again") from None
     return digest.hexdigest()
 

@@ -45,7 +45,7 @@ def download(
 ) -> None:
     """Fetch a source, compressed if the path ends in ``.gz``.
 
-    ``pause`` is the first wait between attempts, which doubles, and ``timeout`` the longest silence, in seconds.
+    ``pause`` is the first wait between attempts, which doubles; ``timeout`` the longest silence (seconds).
     """
     for attempt in range(1, attempts + 1):
         try:

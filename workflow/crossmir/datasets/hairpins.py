@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from crossmir.datasets.catalogue import cds_source, id_prefix, is_bundled_cds, positives_source
+from crossmir.datasets.catalogue import id_prefix, is_bundled_cds, positives_source
 from crossmir.datasets.contents import read_source
 from crossmir.datasets.filters import Filters
 from crossmir.datasets.pseudo_hairpins import draw_pseudo_hairpins
@@ -82,7 +82,7 @@ def collect_negatives(
     redundancy: dict[str, Any],
     settings: dict[str, Any],
 ) -> HairpinClass:
-    """Cut pseudo hairpins as long as the positives, by the ``pseudo_hairpins`` settings, and remove redundancy."""
+    """Cut pseudo hairpins as long as the positives, and remove redundancy."""
     reserves = is_bundled_cds(species) and species.cds_from in RESERVED_IN
     genes = [
         gene._replace(description="") for gene in read_fasta(path) if not (reserves and is_reserved(gene.id))
@@ -99,7 +99,7 @@ def collect_negatives(
     kept = remove_redundancy(drawn.records, seed, **redundancy)
     if len(kept) < settings["minimum"]:
         raise DataError(
-            f"{cds_source(species).name} ({path}) gives {len(kept)} pseudo hairpins for {species.species}, below "
+            f"{path} gives {len(kept)} pseudo hairpins for {species.species}, below "
             f"pseudo_hairpins.minimum ({settings['minimum']}); give it more coding sequence or a stand-in."
         )
     summary = {

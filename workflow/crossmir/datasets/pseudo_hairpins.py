@@ -50,7 +50,9 @@ class _Window(NamedTuple):
 class _Cutter:
     """Cuts windows from genes and remembers what the kept ones cover."""
 
-    def __init__(self, genes: Iterable[Record], margin: int, filters: Filters, random: np.random.Generator):
+    def __init__(
+        self, genes: Iterable[Record], margin: int, filters: Filters, random: np.random.Generator
+    ) -> None:
         self.genes = sorted(genes, key=lambda gene: (len(gene.sequence), gene.sequence, gene.id))
         self.room = np.array([len(gene.sequence) - margin for gene in self.genes], np.int64)
         self.filters = filters

@@ -39,7 +39,7 @@ class Source(NamedTuple):
 
     @property
     def path(self) -> str:
-        """The file that jobs read. A download's path holds a hash of its origin, so a new origin is a new file.
+        """The file that jobs read. A download's path holds a hash of its origin, so no two origins mix.
 
         A missing local file counts as a download that cannot succeed, to be listed with the others that fail.
         """
@@ -49,7 +49,7 @@ class Source(NamedTuple):
 
     @property
     def stamp(self) -> str:
-        """A param that changes when a local file is replaced, even by an older one, which Snakemake misses."""
+        """Changes when a local file is replaced, even by an older one, which Snakemake would miss."""
         if not self.on_disk:
             return ""
         status = Path(self.origin).stat()

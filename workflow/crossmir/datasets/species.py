@@ -4,10 +4,9 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from json import detect_encoding
 from pathlib import Path
 from typing import Any, NamedTuple
-
-from charset_normalizer import from_path
 
 from crossmir.errors import DataError
 from crossmir.paths import project_file
@@ -18,7 +17,7 @@ _HEADER = re.compile(r"^(?=.*\bspecies\b)(?=.*\bkingdom\b).*?([\t,;])", re.IGNOR
 
 
 class Species(NamedTuple):
-    """A species and where its data come from. ``cds`` belongs to ``cds_from``, itself unless it has a stand-in."""
+    """A species and its sources. ``cds`` is that of ``cds_from``: the species itself or its stand-in."""
 
     species: str
     name: str
@@ -90,10 +89,17 @@ def _locate(table: str) -> Path:
     raise DataError(f"config: species_table: there is no file {table}; paths start at the working folder.")
 
 
+def _read_text(path: Path) -> str:
+    """Read UTF-8, or UTF-16 by its byte order mark, with plain line ends and spaces."""
+    try:
+        return path.read_text(detect_encoding(path.read_bytes())).replace("\xa0", " ")
+    except UnicodeDecodeError:
+        raise DataError(f"{path}: not Unicode text; save it as 'CSV UTF-8' or 'Unicode Text'.") from None
+
+
 def _cells(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
-    """Yield each row's line number and filled cells, without titles above the header, comments or empty rows."""
-    decoded = from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    text = "\n".join(str(decoded or "").splitlines())
+    """Yield each row's line number and filled cells, skipping titles, comments and empty rows."""
+    text = _read_text(path)
     header = _HEADER.search(text)
     if not header:
         raise DataError(
@@ -102,14 +108,14 @@ def _cells(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
         )
     skipped = text.count("\n", 0, header.start())
     reader = csv.reader(io.StringIO(text[header.start() :]), delimiter=header[1], skipinitialspace=True)
-    columns = [re.sub(r"[\s-]+", "_", cell.strip("# \xa0").lower()) for cell in next(reader)]
+    columns = [re.sub(r"[\s-]+", "_", cell.strip("# ").lower()) for cell in next(reader)]
     refuse(list(_column_problems(columns)), str(path))
     for cells in reader:
         line = skipped + reader.line_num
         cells = [cell.strip() for cell in cells]
         if not any(cells) or cells[0].startswith("#"):
             continue
-        if any(cells[len(columns) :]) or any("\n" in cell for cell in cells[:1]):
+        if any(cells[len(columns) :]) or any("\n" in cell and header[1] in cell for cell in cells):
             raise DataError(
                 f"{path}: line {line}: the cells do not fit the header; check separators and quotes."
             )
@@ -137,6 +143,6 @@ def _cds_problems(rows: dict[str, dict[str, str]]) -> Iterator[str]:
         if stand_in not in rows:
             yield f"{code}: its stand-in {stand_in!r} has no row; {suggest(stand_in, rows)}"
         elif (further := rows[stand_in]["cds_from"]) != stand_in:
-            yield f"{code}: its stand-in {stand_in} has a stand-in itself; name one with its own CDS, such as {further}."
+            yield f"{code}: its stand-in {stand_in} has no CDS of its own; name another, such as {further}."
         elif stand_in == code and "cds" not in row:
-            yield f"{code}: no coding sequences; give a file or address under cds, or a stand-in under cds_from."
+            yield f"{code}: no CDS; give a file or address under cds, or a stand-in under cds_from."

@@ -1,0 +1,77 @@
+"""The data rules through Snakemake, with sources on a loopback server or on disk."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from crossmir.paths import project_file
+from crossmir.tables import read_table
+from loopback import serve
+
+TARGET = "describe_data"
+CDS = project_file("resources", "cds")
+
+
+def snakemake(folder, *arguments, **changes):
+    config = {"name": "test", "positives": "mirbase21", "lopes": {"species": ["dme", "mdm"]}}
+    config |= {"pseudo_hairpins": {"count": 100}, **changes}
+    (folder / "test.yaml").write_text(yaml.safe_dump(config))
+    command = [sys.executable, "-m", "snakemake", *arguments, "-c1", "-s", project_file("Snakefile")]
+    return subprocess.run(
+        [*command, "--configfile", "test.yaml"],
+        cwd=folder,
+        text=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    )
+
+
+def redrawn(folder, **changes):
+    run = snakemake(folder, TARGET, "-n", **changes)
+    assert run.returncode == 0, run.stdout
+    return re.findall(r"wildcards: species=(\w+)", run.stdout)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "my study").mkdir()
+    return tmp_path / "my study"
+
+
+def test_missing_sources_stop_a_run_before_any_job_but_not_a_dry_run(folder):
+    with serve() as server:
+        assert snakemake(folder, TARGET, "-n", mirror=server.address).returncode == 0
+        assert server.requests == []
+        run = snakemake(folder, TARGET, mirror=server.address, cds={"dme": "absent.fa"})
+    assert run.returncode == 1
+    assert "cds/dme.fa.gz: no such file: absent.fa\n  cds/mdm.fa.gz: HTTP 404" in run.stdout
+    assert "Traceback" not in run.stdout
+    assert not (folder / "results").exists()
+
+
+def test_a_filled_mirror_serves_a_run_and_only_what_changes_runs_again(folder):
+    with serve() as server:
+        server.offer("/cds/dme.fa.gz", (CDS / "dme.fa.gz").read_bytes())
+        server.offer("/cds/mdm.fa.gz", (CDS / "ath.fa.gz").read_bytes())
+        run = snakemake(folder, "fill_mirror", mirror=server.address, fill_mirror="my mirror")
+    assert run.returncode == 0, run.stdout
+    run = snakemake(folder, TARGET, mirror="my mirror")
+    assert run.returncode == 0, run.stdout
+
+    results = folder / "results" / "test"
+    origins = read_table(results / "sources.tsv")["origin"]
+    assert origins.tolist() == ["my mirror/cds/dme.fa.gz", "my mirror/cds/mdm.fa.gz", "bundled"]
+    species = read_table(results / "lopes" / "species.tsv")[["species", "train_size", "shrunk"]]
+    assert species.to_numpy().tolist() == [["dme", 60, False], ["mdm", 55, True]]
+
+    assert "Nothing to be done" in snakemake(folder, TARGET, mirror="my mirror").stdout
+    swapped = {"lopes": {"species": ["mdm", "hsa"]}, "cds": {"hsa": "bundled"}}
+    assert redrawn(folder, mirror="my mirror", **swapped) == ["hsa"]
+    assert redrawn(folder, mirror="my mirror", stand_ins={"mdm": "dme"}) == ["mdm"]
+    os.utime(shutil.copyfile(CDS / "dre.fa.gz", folder / "my mirror/cds/dme.fa.gz"), (0, 0))
+    assert redrawn(folder, mirror="my mirror") == ["dme"]
