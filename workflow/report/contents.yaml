@@ -5,6 +5,7 @@
 
 - name: lopes
   title: Detecting precursors across species (Lopes 2016)
+  species: lopes/species.tsv # says which species to mark
   sections:
     1. Data:
       - name: lopes_species

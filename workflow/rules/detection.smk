@@ -1,4 +1,4 @@
-"""The experiments of Lopes 2016, from predictions to tables, and their figures."""
+# The experiments of Lopes 2016, from predictions to tables, and their figures.
 
 from crossmir.studies.lopes.classifiers import ALL_CLASSIFIERS, ENSEMBLES, PAPER_CLASSIFIERS
 

@@ -1,4 +1,4 @@
-"""One page of all results, and the targets that contents.yaml declares."""
+# One page of all results, and the targets that contents.yaml declares.
 
 from crossmir.figures.contents import REPORT_SOURCES, by_target, read_contents
 
@@ -29,7 +29,6 @@ rule write_report:
     """Gather every figure and table, with its caption, in one self-contained page."""
     input:
         results=reported(ENTRIES),
-        species=f"{LOPES}/species.tsv",
         texts=sorted(REPORT_SOURCES.iterdir()),
     output:
         page=REPORT,

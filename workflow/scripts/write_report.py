@@ -6,14 +6,10 @@ from typing import TYPE_CHECKING
 from crossmir.figures.contents import read_contents
 from crossmir.figures.page import render_page
 from crossmir.jobs import start_job
-from crossmir.tables import read_table
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 start_job(snakemake.log[0])
 page = Path(snakemake.output.page)
-species = read_table(snakemake.input.species)
-page.write_text(
-    render_page(read_contents(), page.parent, snakemake.params.settings, species), encoding="utf-8"
-)
+page.write_text(render_page(read_contents(), page.parent, snakemake.params.settings), encoding="utf-8")

@@ -12,10 +12,14 @@ REPORT_SOURCES = project_file("workflow", "report")
 
 @dataclass(frozen=True)
 class Study:
-    """A part of the report. Its name is a target, and that of the ``.rst`` file that introduces it."""
+    """A part of the report. Its name is a target, and that of the ``.rst`` file that introduces it.
+
+    `species` names a table among its results that says which species to mark in the others.
+    """
 
     name: str
     title: str
+    species: str | None = None
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,7 @@ def read_contents() -> list[Entry]:
     """Return the report's entries in reading order."""
     studies = yaml.safe_load((REPORT_SOURCES / "contents.yaml").read_text(encoding="utf-8"))
     return [
-        Entry(Study(study["name"], study["title"]), section, **entry)
+        Entry(Study(study["name"], study["title"], study.get("species")), section, **entry)
         for study in studies
         for section, entries in study["sections"].items()
         for entry in entries

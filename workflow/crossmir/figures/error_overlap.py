@@ -39,7 +39,7 @@ VENN_SETS = ("FS1", "FS6", "FS7", "SELECT")
 @styled()
 def draw_error_shares(errors: pd.DataFrame, species: pd.DataFrame) -> Figure:
     """Draw how each species' errors divide into e1 to e7, with their number at the end of the bar."""
-    figure = new_figure(10.5, 1.15 * species_inches(species) + 1.6)
+    figure = new_figure(10.5, 1.15 * species_inches(species) + 1.8)
     panels = panel_grid(figure, BAR_SETS, len(BAR_SETS))
     rows = range(len(species))
     for axes, feature_set in zip(panels, BAR_SETS, strict=True):
@@ -67,7 +67,7 @@ def draw_error_shares(errors: pd.DataFrame, species: pd.DataFrame) -> Figure:
 @styled()
 def draw_error_venns(pooled: pd.DataFrame, species: pd.DataFrame) -> Figure:
     """Draw the errors of all species as Venn diagrams, whose areas carry no meaning."""
-    figure = new_figure(8, 8)
+    figure = new_figure(8, 8.4)
     regions = {error: "".join("01"[name in who] for name in LEARNERS) for error, who in ERRORS.items()}
     equal_circles = DefaultLayoutAlgorithm(fixed_subset_sizes=(3, 3, 1.3, 3, 1.3, 1.3, 1.3))
     titles = [f"{name}, {pooled['tested'].iloc[0]:,} test hairpins" for name in VENN_SETS]

@@ -25,7 +25,7 @@ RFI_BREAKS = (0, 5, 20, 60, 85, 95, 100)  # the paper's
 def draw_importance_correlation(correlation: pd.DataFrame, species: pd.DataFrame) -> Figure:
     """Draw the correlation of RFI between every two species."""
     side = 1.15 * species_inches(species)
-    figure = new_figure(side + 1.7, side + 1.2)
+    figure = new_figure(max(side + 1.8, 4.5), side + 1.5)
     axes = figure.add_subplot()
     matrix = species_matrix(correlation, "species", "other_species", "correlation", species)
     image = draw_species_matrix(axes, matrix, species, SEQUENTIAL, Normalize(vmax=1))
@@ -42,7 +42,7 @@ def draw_importance(importance: pd.DataFrame, ranking: pd.DataFrame, species: pd
     features = ranking["feature"].head(SHOWN_FEATURES)
     table = importance.pivot(index="species", columns="feature", values="relative_importance")
     matrix = table.loc[species["species"], features].to_numpy()
-    figure = new_figure(8.5, 1.1 * species_inches(species) + 2)
+    figure = new_figure(8.5, 1.1 * species_inches(species) + 2.2)
     axes = figure.add_subplot()
     colours = mpl.colormaps["Blues"]
     norm = BoundaryNorm(RFI_BREAKS, colours.N)
@@ -53,7 +53,7 @@ def draw_importance(importance: pd.DataFrame, ranking: pd.DataFrame, species: pd
         axes.axhline(start, color=INK, lw=0.7)
     label_species_rows(axes, species)
     name_groups(axes, species)
-    axes.set_xticks(range(len(features)), features, rotation=90)
+    axes.set_xticks(range(len(features)), features, rotation=90, family="monospace")
     axes.set_xlabel("Feature, by decreasing mean over species")
     axes.spines[:].set_visible(True)
     add_colour_bar(figure, image, [axes], "Relative importance (a dot marks the species' leading feature)")

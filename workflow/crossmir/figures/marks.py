@@ -15,8 +15,12 @@ def marked_codes(species: pd.DataFrame) -> dict[str, str]:
 
 def marks_legend(species: pd.DataFrame) -> list[str]:
     """Return a sentence for each mark in use. It names the species, so it serves pooled results too."""
-    stand_ins = [f"{row.species} ({row.cds_from})" for row in species.itertuples() if not row.own_cds]
-    shrunk = [f"{row.species} ({row.train_size})" for row in species.itertuples() if row.shrunk]
+    stand_ins = [
+        f"{row.species}\N{NO-BREAK SPACE}({row.cds_from})" for row in species.itertuples() if not row.own_cds
+    ]
+    shrunk = [
+        f"{row.species}\N{NO-BREAK SPACE}({row.train_size})" for row in species.itertuples() if row.shrunk
+    ]
     meanings = {
         f"{STAND_IN} Pseudo hairpins cut from another species' CDS": stand_ins,
         f"{SHRUNK} Smaller training set (hairpins per class)": shrunk,

@@ -38,9 +38,7 @@ class ShownTable:
     legend: list[str]
 
 
-def render_page(
-    entries: Iterable[Entry], results: Path, config: Mapping[str, Any], species: pd.DataFrame
-) -> str:
+def render_page(entries: Iterable[Entry], results: Path, config: Mapping[str, Any]) -> str:
     """Return the page for a run whose files are in `results`; its links are relative to that folder."""
     templates = Environment(
         loader=FileSystemLoader(REPORT_SOURCES),
@@ -50,7 +48,7 @@ def render_page(
         lstrip_blocks=True,
     )
 
-    def text(name: str) -> Markup:
+    def text(name: str, species: pd.DataFrame | None = None) -> Markup:
         # Captions are also templates for Snakemake's own report, which offers them `snakemake.config`.
         source = templates.get_template(f"{name}.rst").render(snakemake={"config": config}, species=species)
         return Markup(publish_parts(source, writer="html5", settings_overrides=RST_SETTINGS)["body"])
@@ -64,16 +62,17 @@ def render_page(
         studies=studies,
         text=text,
         image=lambda file: b64encode((results / file).read_bytes()).decode("ascii"),
-        table=lambda file: show_table(read_table(results / file), species),
+        species={study: read_table(results / study.species) if study.species else None for study in studies},
+        table=lambda file, species: show_table(read_table(results / file), species),
     )
 
 
-def show_table(table: pd.DataFrame, species: pd.DataFrame) -> ShownTable:
+def show_table(table: pd.DataFrame, species: pd.DataFrame | None) -> ShownTable:
     """Round a table for reading, leave out its empty columns, and mark its species."""
     shown = table.dropna(axis=1, how="all") if len(table) else table
     cells = pd.DataFrame({name: _as_text(column) for name, column in shown.head(MAX_ROWS).items()})
     legend = []
-    if "species" in cells:
+    if species is not None and "species" in cells:
         legend = marks_legend(species[species["species"].isin(cells["species"])])
         cells["species"] = cells["species"].replace(marked_codes(species))
     return ShownTable(cells, [dtype.kind in "iuf" for dtype in shown.dtypes], len(table), legend)

@@ -22,11 +22,13 @@ def label_classifier_rows(axes: Axes, classifiers: list[str]) -> None:
 def draw_ranking(ranking: pd.DataFrame, species: pd.DataFrame) -> Figure:
     """Draw a bar per classifier, in the table's order."""
     tally = ranking.set_index("classifier").filter(regex=r"^C\d+$")
-    colours = cluster_colours(tally.shape[1])
-    figure = new_figure(7.5, 1.5 + 0.18 * len(tally))
+    colours = cluster_colours(tally.shape[1], "C")
+    *upper, lowest = colours
+    tally = tally[upper].assign(**{lowest: tally.drop(columns=upper).sum(axis=1)})
+    figure = new_figure(7.5, 2.2 + 0.17 * len(tally))
     axes = figure.add_subplot()
     rows, starts = range(len(tally)), tally.cumsum(axis=1) - tally
-    for cluster, colour in zip(tally, colours, strict=True):
+    for cluster, colour in colours.items():
         bars = axes.barh(rows, tally[cluster], left=starts[cluster], height=0.82, color=colour)
         labels = [str(count) if count else "" for count in tally[cluster]]
         axes.bar_label(bars, labels, label_type="center", fontsize=7, color=ink_on(colour), in_layout=False)
@@ -38,6 +40,8 @@ def draw_ranking(ranking: pd.DataFrame, species: pd.DataFrame) -> Figure:
     for side in (axes, means):
         side.tick_params(axis="y", length=0)
         side.spines[["left", "right"]].set_visible(False)
-    add_legend(figure, swatches(tally, colours), "Accuracy cluster within the species (C1 is the best)")
+    add_legend(
+        figure, swatches(colours, colours.values()), "Accuracy cluster within the species (C1 is the best)"
+    )
     explain_marks(figure, species)
     return figure

@@ -19,9 +19,13 @@ INK, MUTED, RULE = "#1c2430", "#5b6573", "#d5dae1"
 BLUE, SKY, GREEN, YELLOW = "#0072b2", "#56b4e9", "#009e73", "#f0e442"
 ORANGE, VERMILION, PURPLE = "#e69f00", "#d55e00", "#cc79a7"
 SEQUENTIAL = "viridis"
+# Blue for the top cluster, then oranges that darken as accuracy falls.
+CLUSTER_COLOURS = ("#3b8bc4", "#fdeeb3", "#fec965", "#f7942e", "#d5580b", "#8c2d04")
 PNG_DPI = 170
 
 STYLE = {
+    "figure.constrained_layout.h_pad": 0.07,
+    "figure.constrained_layout.w_pad": 0.07,
     "font.size": 9,
     "text.color": INK,
     "text.parse_math": False,  # species and groups are named by users
@@ -101,9 +105,12 @@ def add_footnote(figure: Figure, text: str) -> None:
         figure.supxlabel(text, x=0.01, ha="left", fontsize=8, color=MUTED, wrap=True)
 
 
-def cluster_colours(clusters: int) -> list[ColorType]:
-    """Return blue for the top cluster, then oranges that darken as accuracy falls."""
-    return ["#3b8bc4", *mpl.colormaps["YlOrBr"](np.linspace(0.2, min(0.85, 0.17 * clusters), clusters - 1))]
+def cluster_colours(clusters: int, prefix: str) -> dict[str, str]:
+    """Return the colours of so many clusters by their labels; the last colour also takes any further ones."""
+    labels = [f"{prefix}{number + 1}" for number in range(min(clusters, len(CLUSTER_COLOURS)))]
+    if clusters > len(labels):
+        labels[-1] += "+"
+    return dict(zip(labels, CLUSTER_COLOURS, strict=False))
 
 
 def ink_on(background: ColorType) -> str:

@@ -63,10 +63,9 @@ def draw_transfer(
         colours, norm = SEQUENTIAL, Normalize(pairs[value].min(), pairs[value].max())
         add_colour_bar(figure, ScalarMappable(norm, colours), panels, "Mean accuracy (%)")
     else:
-        clusters = pairs[value].max()
-        palette = cluster_colours(clusters)
-        colours, norm = ListedColormap(palette), Normalize(0.5, clusters + 0.5)
-        add_legend(figure, swatches((f"c{n + 1}" for n in range(clusters)), palette), CLUSTER_LEGENDS[value])
+        palette = cluster_colours(pairs[value].max(), "c")
+        colours, norm = ListedColormap(list(palette.values())), Normalize(0.5, len(palette) + 0.5)
+        add_legend(figure, swatches(palette, palette.values()), CLUSTER_LEGENDS[value])
 
     for number, (axes, classifier) in enumerate(zip(panels, classifiers, strict=True)):
         own = pairs[pairs["classifier"] == classifier]
