@@ -1,4 +1,4 @@
-"""The origin of resources/ss_motifs.txt. No other rule asks for this one."""
+# The origin of resources/ss_motifs.txt. No other rule asks for this one.
 
 from crossmir.datasets.reserved import RESERVED_IN
 
