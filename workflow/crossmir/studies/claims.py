@@ -1,0 +1,85 @@
+"""Judge a paper's claim from an estimate and its confidence interval."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import stats
+
+
+class Evidence(NamedTuple):
+    """An estimate with its two-sided interval; what too few values cannot give is NaN."""
+
+    estimate: float
+    low: float = math.nan
+    high: float = math.nan
+
+
+def _known(values: ArrayLike) -> np.ndarray:
+    array = np.asarray(values, float)
+    return array[~np.isnan(array)]
+
+
+def mean_of(values: ArrayLike, alpha: float) -> Evidence:
+    """Return the mean of independent values, such as paired differences, with Student's interval."""
+    known = _known(values)
+    if len(known) < 2:
+        return Evidence(known[0] if len(known) else math.nan)
+    margin = stats.t.isf(alpha / 2, len(known) - 1) * stats.sem(known)
+    return Evidence(known.mean(), known.mean() - margin, known.mean() + margin)
+
+
+def difference_of(first: ArrayLike, second: ArrayLike, alpha: float) -> Evidence:
+    """Return the first sample's mean less the second's, with Welch's interval."""
+    first, second = _known(first), _known(second)
+    estimate = mean_of(first, alpha).estimate - mean_of(second, alpha).estimate
+    if min(len(first), len(second)) < 2:
+        return Evidence(estimate)
+    return Evidence(estimate, *stats.ttest_ind(first, second, equal_var=False).confidence_interval(1 - alpha))
+
+
+def correlation_of(first: ArrayLike, second: ArrayLike, alpha: float) -> Evidence:
+    """Return Pearson's correlation over the complete pairs, with Fisher's interval."""
+    pairs = pd.DataFrame({"first": np.asarray(first, float), "second": np.asarray(second, float)}).dropna()
+    if len(pairs) < 3 or pairs.nunique().min() < 2:
+        return Evidence(math.nan)
+    result = stats.pearsonr(pairs["first"], pairs["second"])
+    return Evidence(result.statistic, *result.confidence_interval(1 - alpha))
+
+
+class Judgement(NamedTuple):
+    """A row of a claims table."""
+
+    claim: str
+    verdict: str
+    test: str
+    expected: str
+    estimate: float
+    low: float
+    high: float
+
+
+def judge(
+    claim: str, test: str, evidence: Evidence, *, above: float = -math.inf, below: float = math.inf
+) -> Judgement:
+    """Say that a claim holds if the whole interval is in the expected range, and does not if none of it is.
+
+    ``test`` says in words what was estimated.
+
+    >>> [judge("", "", Evidence(2, low, 3), above=0).verdict for low in (1, -1)]
+    ['holds', 'unclear']
+    >>> judge("", "", Evidence(2, 1, 3), below=1).verdict
+    'does not hold'
+    """
+    if above < evidence.low and evidence.high < below:
+        verdict = "holds"
+    elif evidence.high <= above or below <= evidence.low:
+        verdict = "does not hold"
+    else:
+        verdict = "unclear"
+    bounds = [
+        f"{word} {bound:g}" for word, bound in (("above", above), ("below", below)) if math.isfinite(bound)
+    ]
+    return Judgement(claim, verdict, test, " and ".join(bounds), *evidence)
