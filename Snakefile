@@ -17,6 +17,7 @@ include: "workflow/rules/data.smk"
 include: "workflow/rules/motifs.smk"
 include: "workflow/rules/classifiers.smk"
 include: "workflow/rules/detection.smk"
+include: "workflow/rules/checks.smk"
 include: "workflow/rules/report.smk"
 
 

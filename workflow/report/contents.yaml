@@ -82,7 +82,28 @@
         show: [lopes/figures/kinship.png]
         link: [lopes/figures/kinship.pdf, lopes/tables/cross_species_kinship.tsv]
 
-    7. Checks:
+    7. Beside the paper:
+      - name: lopes_paper
+        title: Accuracy, ours and published
+        show: [lopes/figures/paper.png, lopes/tables/paper_agreement.tsv]
+        link: [lopes/figures/paper.pdf, lopes/tables/paper_by_species.tsv, lopes/tables/paper_by_classifier.tsv]
+      - name: lopes_claims
+        title: The paper's claims
+        show: [lopes/tables/claims.tsv]
+
+    8. Checks:
+      - name: lopes_controls
+        title: Controls
+        show: [lopes/figures/controls.png, lopes/tables/controls.tsv]
+        link: [lopes/figures/controls.pdf, lopes/tables/controls_by_species.tsv]
+      - name: lopes_homology
+        title: Transfer without homologues
+        show: [lopes/figures/homology.png]
+        link: [lopes/figures/homology.pdf, lopes/tables/homology.tsv]
+      - name: lopes_cost
+        title: Accuracy against cost
+        show: [lopes/figures/cost.png]
+        link: [lopes/figures/cost.pdf, benchmarks/lopes/extraction_cost.tsv]
       - name: lopes_diagnostics
         title: Residuals of the ANOVAs
         show: [lopes/tables/anova_diagnostics.tsv]

@@ -1,4 +1,4 @@
-"""Lopes 2016, from samples to predictions: train on each species, test on every species."""
+# Lopes 2016, from samples to predictions: train on each species, test on every species.
 
 from crossmir.features.sets import MOTIF_FILE
 

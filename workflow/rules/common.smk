@@ -1,4 +1,4 @@
-"""Names and helpers that all rule files share."""
+# Names and helpers that all rule files share.
 
 from importlib.metadata import version
 

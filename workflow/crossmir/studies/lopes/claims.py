@@ -1,0 +1,167 @@
+"""The paper's claims, each put to a test in which the species are the independent units."""
+
+from collections.abc import Iterator, Sequence
+
+import pandas as pd
+from scipy import stats
+
+from crossmir.stats.metrics import accuracy
+from crossmir.studies.claims import Evidence, Judgement, difference_of, judge, mean_of
+from crossmir.studies.lopes.classifiers import (
+    ALL_CLASSIFIERS,
+    ENSEMBLES,
+    PAPER_CLASSIFIERS,
+    PAPER_SETS,
+    classifier_names,
+)
+from crossmir.studies.lopes.cross_species import KINSHIPS, kinship
+from crossmir.studies.lopes.own_species import compare_classifiers
+
+LEADING_FEATURES = ["MFEI1", "p", "zG"]
+VENN_SETS = ["FS1", "FS6", "FS7", "SELECT"]
+_OWN, _GROUP, _OUTSIDE = KINSHIPS[:1], KINSHIPS[1:2], KINSHIPS[2:]
+
+
+def _within_species(counts: pd.DataFrame, species: pd.DataFrame, alpha: float) -> Iterator[Judgement]:
+    anova = compare_classifiers(counts, species, PAPER_CLASSIFIERS, alpha)["anova"]
+    interaction, residual = anova.iloc[-2], anova.iloc[-1]
+    quantiles = stats.f.ppf([1 - alpha / 2, alpha / 2], interaction["df"], residual["df"])
+    yield judge(
+        "The best classifier depends on the species",
+        "F ratio of the classifier x species interaction in ANOVA 1",
+        Evidence(interaction["f"], *(interaction["f"] / quantiles)),
+        above=1,
+    )
+    clusters = compare_classifiers(counts, species, ALL_CLASSIFIERS, alpha)["clusters"]
+    top = 100 * (clusters.pivot(index="species", columns="classifier", values="classifier_cluster") == 1)
+    ensembles, singles = top[list(ENSEMBLES)], top[list(PAPER_CLASSIFIERS)]
+    yield judge(
+        "Ensembles reach the top cluster more often than single classifiers",
+        "per cent of the 8 ensembles in a species' top cluster, less that of the 24",
+        mean_of(ensembles.mean(axis="columns") - singles.mean(axis="columns"), alpha),
+        above=0,
+    )
+    best_ensemble, best_single = ensembles.mean().idxmax(), singles.mean().idxmax()
+    yield judge(
+        "An ensemble reaches the top cluster most often",
+        f"per cent of species with {best_ensemble} in the top cluster, less that with {best_single}: the best of each kind",
+        mean_of(top[best_ensemble] - top[best_single], alpha),
+        above=0,
+    )
+
+
+def _across_species(counts: pd.DataFrame, species: pd.DataFrame, alpha: float) -> Iterator[Judgement]:
+    pairs = counts.assign(
+        accuracy=100 * accuracy(counts),
+        kinship=kinship(counts["train_species"], counts["test_species"], species),
+    )
+
+    def mean(kinships: Sequence[str], classifiers: Sequence[str] = PAPER_CLASSIFIERS) -> pd.Series:
+        chosen = pairs[pairs["kinship"].isin(kinships) & pairs["classifier"].isin(classifiers)]
+        return chosen.groupby("test_species")["accuracy"].mean()
+
+    def loss(near: Sequence[str], classifiers: Sequence[str]) -> pd.Series:
+        return mean(near, classifiers) - mean(_OUTSIDE, classifiers)
+
+    def positive(claim: str, test: str, differences: pd.Series) -> Judgement:
+        return judge(claim, test, mean_of(differences, alpha), above=0)
+
+    taxa, as_test = species.set_index("species"), mean(KINSHIPS)
+    yield judge(
+        "Plants are easier to classify than vertebrates",
+        "accuracy on plant test species, less that on vertebrates, over all training species",
+        difference_of(as_test[taxa["kingdom"] == "plant"], as_test[taxa["group"] == "Vertebrata"], alpha),
+        above=0,
+    )
+    yield positive(
+        "A species' own hairpins train best",
+        "accuracy when trained on the test species, less that on the rest of its group",
+        mean(_OWN) - mean(_GROUP),
+    )
+    yield positive(
+        "A species' own group trains better than other groups",
+        "accuracy when trained on the rest of the group, less that on other groups",
+        loss(_GROUP, PAPER_CLASSIFIERS),
+    )
+    yield positive(
+        "SVMs depend on kinship more than forests",
+        "the SVMs' loss of accuracy from the rest of the group to other groups, less the forests'",
+        loss(_GROUP, classifier_names(PAPER_SETS, ("SVM",)))
+        - loss(_GROUP, classifier_names(PAPER_SETS, ("RF",))),
+    )
+    yield positive(
+        "Ensembles transfer across groups better than single classifiers",
+        "accuracy of the 8 ensembles when trained on other groups, less that of the 24",
+        mean(_OUTSIDE, ENSEMBLES) - mean(_OUTSIDE),
+    )
+    yield positive(
+        "Ensembles lose less than single classifiers across groups",
+        "the 24 classifiers' loss of accuracy from own species to other groups, less the ensembles'",
+        loss(_OWN, PAPER_CLASSIFIERS) - loss(_OWN, ENSEMBLES),
+    )
+
+
+def _importance(importance: pd.DataFrame, species: pd.DataFrame, alpha: float) -> Iterator[Judgement]:
+    relative = importance.pivot(index="species", columns="feature", values="relative_importance")
+    leading, others = relative[LEADING_FEATURES], relative.drop(columns=LEADING_FEATURES)
+    yield judge(
+        "One of MFEI1, p and zG leads in a species",
+        "relative importance of the best of the three, less that of the best other feature",
+        mean_of(leading.max(axis="columns") - others.max(axis="columns"), alpha),
+        above=0,
+    )
+    weakest, rival = leading.mean().idxmin(), others.mean().idxmax()
+    yield judge(
+        "MFEI1, p and zG are the three leading features",
+        f"relative importance of {weakest}, the weakest of them, less that of {rival}, the best other",
+        mean_of(relative[weakest] - relative[rival], alpha),
+        above=0,
+    )
+    pairs = relative.T.corr().rename_axis(columns="other").stack().rename("correlation").reset_index()
+    kin = kinship(pairs["species"], pairs["other"], species)
+    within, outside = (
+        pairs[kin.isin(kinds)].groupby("species")["correlation"].mean() for kinds in (_GROUP, _OUTSIDE)
+    )
+    yield judge(
+        "Feature importance correlates best within a group",
+        "a species' mean correlation with the rest of its group, less that with other groups",
+        mean_of(within - outside, alpha),
+        above=0,
+    )
+
+
+def _errors(errors: pd.DataFrame, alpha: float) -> Iterator[Judgement]:
+    shared = errors[(errors["error"] == "e7") & errors["feature_set"].isin(VENN_SETS)]
+    yield judge(
+        "All three learners fail on about 3 to 7 % of hairpins",
+        f"e7 in per cent of the hairpins tested, averaged over {', '.join(VENN_SETS)}",
+        mean_of(shared.groupby("species")["percent_of_tested"].mean(), alpha),
+        above=3,
+        below=7,
+    )
+
+
+def species_scopes(species: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """Return all species and, if some but not nearly all have stand-ins, also those with their own CDS."""
+    own = species[species["own_cds"]]
+    return {"all species": species} | ({"own CDS": own} if 1 < len(own) < len(species) else {})
+
+
+def judge_claims(
+    counts: pd.DataFrame, importance: pd.DataFrame, errors: pd.DataFrame, species: pd.DataFrame, alpha: float
+) -> pd.DataFrame:
+    """Return a verdict for each claim and scope of species; each scope is analysed afresh."""
+    tables = {}
+    for scope, chosen in species_scopes(species).items():
+        codes = chosen["species"]
+        own_counts = counts[counts["train_species"].isin(codes) & counts["test_species"].isin(codes)]
+        tables[scope] = pd.DataFrame(
+            [
+                *_within_species(own_counts, chosen, alpha),
+                *_across_species(own_counts, chosen, alpha),
+                *_importance(importance[importance["species"].isin(codes)], chosen, alpha),
+                *_errors(errors[errors["species"].isin(codes)], alpha),
+            ]
+        )
+    stacked = pd.concat(tables, names=["scope", "number"]).sort_index(level="number", sort_remaining=False)
+    return stacked.reset_index("scope").reset_index(drop=True)
