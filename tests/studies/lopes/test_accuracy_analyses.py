@@ -71,11 +71,18 @@ def test_training_and_test_species_are_not_confused(cross):
 
 def test_each_pair_counts_under_its_closest_kinship(cross):
     assert cross["kinship"].head(4).to_numpy().tolist() == [
-        ["FS1-RF", "same species", 5, 90, 100],
-        ["FS1-RF", "same group", 4, 90, 100],
-        ["FS1-RF", "same kingdom", 4, 90, 100],
-        ["FS1-RF", "other kingdom", 12, 75, 50],
+        ["FS1-RF", "same species", 5, 90, 0, 100],
+        ["FS1-RF", "same group", 4, 90, 0, 100],
+        ["FS1-RF", "same kingdom", 4, 90, 0, 100],
+        ["FS1-RF", "other kingdom", 12, 75, -15, 50],
     ]
+
+
+def test_an_easy_test_species_is_not_mistaken_for_good_transfer():
+    counts = counts_with(lambda table: 70 + 20 * (table["test_species"] == "dme"))
+    kinship = compare_training_species(counts, SPECIES, ["FS1-RF"], 0.05)["kinship"]
+    assert kinship["accuracy"].nunique() > 1
+    assert kinship["change"].tolist() == [0, 0, 0, 0]
 
 
 def test_every_analysis_gets_diagnostics():

@@ -89,7 +89,7 @@ def add_colour_bar(figure: Figure, scale: ScalarMappable, panels: Sequence[Axes]
         label=label,
         shrink=min(0.9, 3.5 / width),
         aspect=28,
-        pad=0.1 / height,
+        pad=0.18 / height,
     )
     bar.ax.spines[:].set_visible(False)
 

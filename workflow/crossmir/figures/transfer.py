@@ -83,9 +83,9 @@ def draw_transfer(
 
 @styled()
 def draw_kinship(kinship: pd.DataFrame, species: pd.DataFrame) -> Figure:
-    """Draw each classifier's accuracy, and its share of top clusters, by kinship of the two species."""
+    """Draw each classifier's change in accuracy and share of top clusters, by the species' kinship."""
     measures = {
-        "accuracy": "Mean accuracy (%)",
+        "change": "Accuracy against training on the test species (points)",
         "percent_in_top_cluster": "Pairs with the training species in c1 (%)",
     }
     rows = {classifier: row for row, classifier in enumerate(kinship["classifier"].unique())}
@@ -95,7 +95,14 @@ def draw_kinship(kinship: pd.DataFrame, species: pd.DataFrame) -> Figure:
         for degree, table in kinship.groupby("kinship", sort=False):
             marker, colour = KINSHIP_MARKERS[degree]
             axes.plot(
-                table[measure], table["classifier"].map(rows), marker, color=colour, ms=4.5, label=degree
+                table[measure],
+                table["classifier"].map(rows),
+                marker,
+                color=colour,
+                ms=5,
+                mfc="none",
+                mew=1.1,
+                label=degree,
             )
         axes.set_xlabel(label)
         axes.tick_params(axis="y", length=0)

@@ -27,8 +27,9 @@ def compare_training_species(
     main_effects
         Each species' mean accuracy and cluster as a training species, and as a test species.
     kinship
-        For each degree of kinship: the ``pairs``, their mean ``accuracy``, and the percentage of them whose
-        training species is in the test species' top cluster.
+        For each degree of kinship: the ``pairs``, their mean ``accuracy``, its mean ``change`` from training
+        on the test species itself (which takes out how easy that species is), and the percentage of pairs
+        whose training species is in the test species' top cluster.
     """
     anovas = cross_species_anovas(counts, species["species"].tolist(), classifiers)
     cells = _stack({name: cluster_within_levels(anova, alpha) for name, anova in anovas.items()})
@@ -55,10 +56,16 @@ def _stack(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
 
 
 def _by_kinship(cells: pd.DataFrame) -> pd.DataFrame:
+    own = cells["accuracy"].where(cells["train_species"] == cells["test_species"])
     cells = cells.assign(
         classifier=pd.Categorical(cells["classifier"], cells["classifier"].unique()),
+        change=cells["accuracy"]
+        - own.groupby([cells["classifier"], cells["test_species"]]).transform("first"),
         top=100 * (cells["train_species_cluster"] == 1),
     )
     return cells.groupby(["classifier", "kinship"], as_index=False).agg(
-        pairs=("accuracy", "size"), accuracy=("accuracy", "mean"), percent_in_top_cluster=("top", "mean")
+        pairs=("accuracy", "size"),
+        accuracy=("accuracy", "mean"),
+        change=("change", "mean"),
+        percent_in_top_cluster=("top", "mean"),
     )
