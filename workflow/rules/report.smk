@@ -4,31 +4,27 @@ from crossmir.figures.contents import REPORT_SOURCES, by_target, read_contents
 
 REPORT = f"{RESULTS}/report.html"
 ENTRIES = read_contents()
+# Each result, with the caption and categories that `snakemake --report` shows.
+CAPTIONED = {
+    file: report(
+        f"{RESULTS}/{file}",
+        caption=f"{REPORT_SOURCES}/{entry.name}.rst",
+        category=entry.study.title,
+        subcategory=entry.section,
+        labels={"Result": entry.title, "File": Path(file).name},
+    )
+    for entry in ENTRIES
+    for file in entry.show + entry.link
+}
 
 
 report: "../report/run.rst"
 
 
-def captioned(file, entry):
-    """A result with the caption and categories that `snakemake --report` shows."""
-    return report(
-        f"{RESULTS}/{file}",
-        caption=f"../report/{entry.name}.rst",
-        category=entry.study.title,
-        subcategory=entry.section,
-        labels={"Result": entry.title, "File": Path(file).name},
-    )
-
-
-def reported(entries):
-    """All files of some entries."""
-    return [captioned(file, entry) for entry in entries for file in entry.show + entry.link]
-
-
 rule write_report:
     """Gather every figure and table, with its caption, in one self-contained page."""
     input:
-        results=reported(ENTRIES),
+        results=list(CAPTIONED.values()),
         texts=sorted(REPORT_SOURCES.iterdir()),
     output:
         page=REPORT,
@@ -52,4 +48,4 @@ for target, entries in by_target(ENTRIES).items():
         name:
             target
         input:
-            reported(entries),
+            [CAPTIONED[file] for entry in entries for file in entry.show + entry.link],
