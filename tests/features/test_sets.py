@@ -6,14 +6,14 @@ from pathlib import Path
 import pandas as pd
 
 from crossmir.features.extract import FEATURES
-from crossmir.features.sets import FEATURE_SETS, MOTIFS
+from crossmir.features.sets import FEATURE_SETS, INFORMATION_NAMES, KMER_NAMES, MOTIFS
 
 
 def test_sets_hold_the_papers_features_in_order():
     table = pd.read_csv(Path(__file__).with_name("feature_sets.tsv"), sep="\t", index_col="feature")
     expected = {label: tuple(table.index[table[label] == 1]) for label in table.columns[2:]}
-    assert {**expected, "FS5": MOTIFS} == FEATURE_SETS
-    assert set(FEATURES) == {*table.index.drop("ss_motifs"), *MOTIFS}
+    assert {**expected, "FS5": MOTIFS, "kmers": KMER_NAMES, "it": INFORMATION_NAMES} == FEATURE_SETS
+    assert set(FEATURES) == {*table.index.drop("ss_motifs"), *MOTIFS, *KMER_NAMES, *INFORMATION_NAMES}
 
 
 def test_there_are_1300_distinct_motifs():

@@ -8,7 +8,16 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from crossmir.errors import DataError
-from crossmir.features import composition, motifs, pairing, significance, thermodynamics, triplets
+from crossmir.features import (
+    composition,
+    information,
+    kmers,
+    motifs,
+    pairing,
+    significance,
+    thermodynamics,
+    triplets,
+)
 from crossmir.features.batch import Batch, Feature
 from crossmir.sequences.encoding import pack
 
@@ -19,6 +28,8 @@ FEATURES: dict[str, Feature] = {
     **significance.FEATURES,
     **triplets.FEATURES,
     **motifs.FEATURES,
+    **kmers.FEATURES,
+    **information.FEATURES,
 }
 """Every feature by name. A new family is a module with such a table, and a line here."""
 

@@ -1,4 +1,4 @@
-"""The feature sets of Lopes et al. 2016 (Tables 1 and 2), as lists of names."""
+"""The feature sets of Lopes et al. 2016 (Tables 1 and 2) and Yousef et al. 2017, as lists of names."""
 
 from collections.abc import Mapping, Sequence
 from itertools import product
@@ -11,6 +11,12 @@ MOTIF_FILE = project_file("resources", "ss_motifs.txt")
 MOTIFS = tuple(MOTIF_FILE.read_text(encoding="utf-8").split())
 DINUCLEOTIDES = tuple(f"%{first}{second}" for first, second in product("ACGU", repeat=2))
 TRIPLETS = tuple(map("".join, product("AGCU", ".(", ".(", ".(")))
+KMER_NAMES = tuple("".join(word) for k in (1, 2, 3) for word in product("ACGU", repeat=k))
+INFORMATION_NAMES = (
+    *("MI", *(f"MI_{word}" for word in KMER_NAMES if len(word) == 2)),
+    *("CMI", *(f"CMI_{word}" for word in KMER_NAMES if len(word) == 3)),
+    *("Shannon2", "Shannon3", "Gibbs2", "Gibbs3", "DKL"),
+)
 
 _Z_SCORES = ("zG", "zP", "zQ", "zD", "zF")
 _FS3 = ("MFEI1", "MFEI2", "dG", "dP", "dQ", "dD", "dF")
@@ -51,4 +57,6 @@ FEATURE_SETS: Mapping[str, Sequence[str]] = {
     "HybS7": (*_SELECT, *_SS7),
     "Hyb17": (*_SS1, *_SS7),
     "unique85": (*_FS1, *_FS6, "loops", "dm", "orf"),  # the paper counts stacking triplets as triplets
+    "kmers": KMER_NAMES,
+    "it": INFORMATION_NAMES,  # without the four Markov scores, which need two trained classes
 }
