@@ -76,6 +76,15 @@ def test_lengths_follow_the_positives_although_long_windows_pass_more_often(gene
     assert counts[60] == pytest.approx(150, abs=19)  # three binomial standard deviations
 
 
+def test_lengths_still_follow_the_positives_when_the_genes_run_out(genes):
+    drawn = draw_pseudo_hairpins(
+        genes[:30], [60, 130], 600, seed=1, tries=30, filters=Filters(0, 0, 0, 0, 0, 0)
+    )
+    lengths = [len(record.sequence) for record in drawn.records]
+    assert 100 < len(lengths) < 500
+    assert lengths.count(60) / len(lengths) == pytest.approx(0.5, abs=0.1)
+
+
 def test_isoforms_share_no_base(genes):
     gene = max(genes, key=lambda gene: len(gene.sequence)).sequence[:3000]
     isoforms = [Record(str(offset), "", gene[offset:]) for offset in (0, 0, 333, 1000)]
@@ -84,7 +93,7 @@ def test_isoforms_share_no_base(genes):
     for offset, start, end in places(drawn):
         depth[int(offset) + start : int(offset) + end] += 1
     assert depth.max() == 1
-    assert depth.mean() > 0.7
+    assert depth.mean() > 0.5
 
 
 def test_the_seed_decides_and_the_order_of_genes_does_not(genes):

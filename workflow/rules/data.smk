@@ -1,4 +1,4 @@
-"""From sources to each species' hairpins and samples, and the tables that describe them."""
+# From sources to each species' hairpins and samples, and the tables that describe them.
 
 from crossmir.datasets.catalogue import cds_source, positives_source
 from crossmir.datasets.species import read_species
@@ -30,6 +30,8 @@ rule draw_hairpins:
         negatives=f"{LOPES}/data/{{species}}/negative_counts.tsv",
     log:
         f"{LOGS}/lopes/data/{{species}}.log",
+    benchmark:
+        f"{BENCHMARKS}/lopes/data/{{species}}.tsv"
     wildcard_constraints:
         species="|".join(SPECIES_TABLE),
     conda:

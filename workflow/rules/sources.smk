@@ -1,4 +1,4 @@
-"""Input files: finding, downloading, mirroring and recording them."""
+# Input files: finding, downloading, mirroring and recording them.
 
 from crossmir.datasets.sources import DOWNLOADS, is_address
 from crossmir.settings import exit_on_data_error

@@ -14,6 +14,7 @@ TALLIES = ("tried", "overlapping", "rejected", *(f"failed_{name}" for name in FI
 
 # Lengths are filled in tiers, longest first, so that short windows do not break up the room for long ones.
 _TIER = 128
+_FILLED_ENOUGH = 0.95
 _FLANK = 10
 _WORD = 2 * _FLANK + 1
 
@@ -48,12 +49,12 @@ class _Window(NamedTuple):
 
 
 class _Cutter:
-    """Cuts windows from genes and remembers what the kept ones cover."""
+    """Cuts windows from genes, given shortest first, and remembers what the kept ones cover."""
 
     def __init__(
-        self, genes: Iterable[Record], margin: int, filters: Filters, random: np.random.Generator
+        self, genes: list[Record], margin: int, filters: Filters, random: np.random.Generator
     ) -> None:
-        self.genes = sorted(genes, key=lambda gene: (len(gene.sequence), gene.sequence, gene.id))
+        self.genes = genes
         self.room = np.array([len(gene.sequence) - margin for gene in self.genes], np.int64)
         self.filters = filters
         self.random = random
@@ -61,10 +62,19 @@ class _Cutter:
         self.kept: list[Record] = []
         self.tallies = Counter(dict.fromkeys(TALLIES, 0))
 
-    def fits(self, length: int) -> bool:
-        return bool(self.genes) and length <= self.room[-1]
+    def fill(self, lengths: list[int], tries: int) -> None:
+        """Keep a window for each length that the tries suffice for."""
+        longest = self.room.max(initial=0)
+        targets = sorted((length for length in lengths if length <= longest), reverse=True)
+        for first in range(0, len(targets), _TIER):
+            unfilled, spent = targets[first : first + _TIER], 0
+            while unfilled and spent < tries:
+                # More tries for each as fewer lengths remain keep the folding batches full.
+                batch = min(spent + 1, tries - spent)
+                unfilled = self._try_lengths(unfilled, batch)
+                spent += batch
 
-    def try_lengths(self, lengths: list[int], tries: int) -> list[int]:
+    def _try_lengths(self, lengths: list[int], tries: int) -> list[int]:
         """Try several windows for each length, folded in one batch, and return the lengths still unfilled."""
         candidates = [self._cut(length, tries) for length in lengths]
         free = [window.sequence for windows in candidates for window in windows if self._is_free(window)]
@@ -114,16 +124,15 @@ def draw_pseudo_hairpins(
 
     Each window's length l is drawn from ``lengths`` beforehand, because the chance of passing depends on it.
     A try takes a random gene, of length L, and a start in [0, L - l - margin] (Lopes et al. 2016). A length
-    that ``tries`` windows do not fill is given up, so fewer than ``count`` may come back.
+    that ``tries`` windows do not fill is given up, so fewer than ``count`` may come back. If the genes run
+    out of room, which costs the short lengths most, the draw starts again for as many as were found.
     """
     random = generator(seed, "pseudo hairpins")
-    cutter = _Cutter(genes, margin, filters, random)
-    targets = sorted(filter(cutter.fits, random.choice(sorted(lengths), count).tolist()), reverse=True)
-    for first in range(0, len(targets), _TIER):
-        unfilled, spent = targets[first : first + _TIER], 0
-        while unfilled and spent < tries:
-            # More tries for each as fewer lengths remain keep the folding batches full.
-            batch = min(spent + 1, tries - spent)
-            unfilled = cutter.try_lengths(unfilled, batch)
-            spent += batch
-    return PseudoHairpins(cutter.kept, dict(cutter.tallies))
+    ordered = sorted(genes, key=lambda gene: (len(gene.sequence), gene.sequence, gene.id))
+    while True:
+        cutter = _Cutter(ordered, margin, filters, random)
+        cutter.fill(random.choice(sorted(lengths), count).tolist(), tries)
+        crowded = cutter.tallies["overlapping"] > cutter.tallies["rejected"]
+        if not crowded or len(cutter.kept) >= _FILLED_ENOUGH * count:
+            return PseudoHairpins(cutter.kept, dict(cutter.tallies))
+        count = len(cutter.kept)
