@@ -28,5 +28,5 @@ rule all:
 
 
 onsuccess:
-    if Path(REPORT).exists():
+    if any(REPORT in job.output for job in workflow.dag.jobs):
         print(f"Open the report: {Path(REPORT).resolve()}")

@@ -29,7 +29,7 @@ def name_family(name: str) -> str | None:
 def assign_families(
     names: Sequence[str], sequences: Sequence[str], similarity: float = 0.8
 ) -> NDArray[np.int32]:
-    """Number the families. No two hairpins of different families share a name's number or are this similar."""
+    """Return family numbers such that no two families share a name's number or similar hairpins."""
     count = len(names)
     named, _ = pd.factorize(pd.Series(map(name_family, names), dtype=object))
     has_name = np.flatnonzero(named >= 0)

@@ -16,6 +16,7 @@ import numpy as np
 import RNA
 from numpy.typing import NDArray
 
+from crossmir.errors import DataError
 from crossmir.sequences.encoding import ALPHABET
 
 CELSIUS = 37.0
@@ -65,6 +66,8 @@ def _sections() -> dict[str, list[str]]:
         file = Path(folder, "energies.par")
         RNA.params_save(str(file))  # the Python binding gives no access to tables of three or more axes
         text = re.sub(r"/\*.*?\*/", "", file.read_text(), flags=re.DOTALL)
+    if "# END" not in text:  # ViennaRNA does not report a failed write
+        raise DataError(f"cannot write to {tempfile.gettempdir()}; free some space there, or set TMPDIR")
     text = text.replace("INF", "inf").replace("DEF", "-50")
     return {name: body.split() for name, body in re.findall(r"^# (\w+)\n([^#]*)", text, re.MULTILINE)}
 

@@ -25,7 +25,8 @@ def _known(values: ArrayLike) -> np.ndarray:
 def mean_of(values: ArrayLike, alpha: float) -> Evidence:
     """Return the mean of independent values, such as paired differences, with Student's interval."""
     known = _known(values)
-    if len(known) < 2:
+    # Equal values have no spread, so there must be enough of them for a sign test.
+    if len(set(known)) < 2 and 2.0 ** (1 - len(known)) > alpha:
         return Evidence(known[0] if len(known) else math.nan)
     margin = stats.t.isf(alpha / 2, len(known) - 1) * stats.sem(known)
     return Evidence(known.mean(), known.mean() - margin, known.mean() + margin)

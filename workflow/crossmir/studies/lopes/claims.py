@@ -44,7 +44,8 @@ def _within_species(counts: pd.DataFrame, species: pd.DataFrame, alpha: float) -
     best_ensemble, best_single = ensembles.mean().idxmax(), singles.mean().idxmax()
     yield judge(
         "An ensemble reaches the top cluster most often",
-        f"per cent of species with {best_ensemble} in the top cluster, less that with {best_single}: the best of each kind",
+        f"per cent of species with the best ensemble ({best_ensemble}) in the top cluster, "
+        f"less that with the best of the 24 ({best_single})",
         mean_of(top[best_ensemble] - top[best_single], alpha),
         above=0,
     )

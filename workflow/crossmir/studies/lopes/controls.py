@@ -45,10 +45,10 @@ def _controls(rows: pd.DataFrame, random: np.random.Generator) -> Iterator[Contr
 def run_controls(
     samples: pd.DataFrame, features: pd.DataFrame, species: str, filters: Filters, seed: int
 ) -> pd.DataFrame:
-    """Return the accuracy in per cent of a tuned forest on the species' own test sample, by control and repetition.
+    """Return a tuned forest's accuracy within the species, in per cent, by control and repetition.
 
-    Filtering drops the real hairpins that fail the negatives' four filters, and as many negatives. That shrinks
-    the samples, so unfiltered ones of the same size stand beside them.
+    Filtering drops the real hairpins that fail the negatives' four filters, and as many negatives. That
+    shrinks the samples, so unfiltered ones of the same size stand beside them.
     """
     sequences = samples["sequence"]
     passes = passed_filters(sequences.tolist(), filters).all(axis="columns").to_numpy()
@@ -66,7 +66,7 @@ def run_controls(
 
 
 def summarise_controls(results: pd.DataFrame, species: pd.DataFrame, alpha: float) -> dict[str, pd.DataFrame]:
-    """Return the tables ``by_species`` and ``overall``, the mean over species with its confidence interval."""
+    """Return the tables ``by_species`` and ``overall``, the mean over species with its interval."""
     controls = ["control", "features"]
     by_species = results.groupby([*controls, "species"], sort=False)[["train_size", "accuracy"]].mean()
     overall = [

@@ -7,13 +7,17 @@ import pandas as pd
 
 from crossmir.features.extract import extract_features
 from crossmir.features.sets import FEATURE_SETS
+from crossmir.features.significance import FEATURES as SHUFFLE_FEATURES
 from crossmir.seeds import generator
 from crossmir.studies.lopes.classifiers import ALL_SETS, ENSEMBLE_MEMBERS, classifier_names, split_name
 
-_FOLDS_TIMED = 8192
+_HAIRPINS_TIMED = 2000
+_THINNING = 20  # sets with shuffles are timed on every 20th hairpin by length
 
 
 def _milliseconds_each(sequences: Sequence[str], names: Sequence[str], shuffles: int, seed: int) -> float:
+    if not SHUFFLE_FEATURES.keys().isdisjoint(names):
+        sequences = sorted(sequences, key=len)[_THINNING // 2 :: _THINNING]
     extract_features(sequences[:1], names, shuffles, seed)  # loads the kernels
     start = time.process_time()
     extract_features(sequences, names, shuffles, seed)
@@ -23,9 +27,10 @@ def _milliseconds_each(sequences: Sequence[str], names: Sequence[str], shuffles:
 def measure_costs(hairpins: pd.DataFrame, accuracy: pd.DataFrame, shuffles: int, seed: int) -> pd.DataFrame:
     """Time each feature set on one random sample of the study's hairpins, in processor time on one thread.
 
-    ``accuracy`` has each classifier's ``mean`` within species. An ensemble costs the union of its members' features.
+    ``accuracy`` has each classifier's ``mean`` within species. An ensemble costs the union of its members'
+    features.
     """
-    size = min(len(hairpins), max(256, _FOLDS_TIMED // shuffles))
+    size = min(len(hairpins), _HAIRPINS_TIMED)
     sequences = hairpins["sequence"].sample(size, random_state=generator(seed, "cost")).tolist()
     voting = {name for member in ENSEMBLE_MEMBERS["Ewv24"] for name in FEATURE_SETS[split_name(member)[0]]}
     costs = {name: (FEATURE_SETS[name], classifier_names((name,))) for name in ALL_SETS}

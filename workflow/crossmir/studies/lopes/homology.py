@@ -20,8 +20,8 @@ def _words(sequence: str) -> Iterator[str]:
 def find_relatives(samples_of: Mapping[str, pd.DataFrame], similarity: float) -> pd.DataFrame:
     """List the test hairpins that have a relative in some species' training sample of the same repetition.
 
-    Real hairpins are related within a family (see :func:`assign_families`), pseudo hairpins by a shared 30-mer.
-    Returns ``train_species``, ``test_species``, ``repetition`` and ``id``.
+    Real hairpins are related within a family (see :func:`assign_families`), pseudo hairpins by a shared
+    30-mer. Returns ``train_species``, ``test_species``, ``repetition`` and ``id``.
     """
     samples = pd.concat(samples_of, names=["species"]).reset_index("species")
     real = samples[samples["real"]].drop_duplicates(["id", "sequence"])
@@ -70,11 +70,11 @@ def _balanced_accuracy(tally: pd.DataFrame) -> pd.DataFrame:
     return _rates(tally, ["kinship", "real"]).groupby(level="kinship").mean(skipna=False)
 
 
-def _gain_from_a_relative(tally: pd.DataFrame) -> pd.DataFrame:
+def _gains_from_a_relative(tally: pd.DataFrame) -> pd.DataFrame:
     """Compare each real hairpin with itself, under training samples with and without a relative."""
     rates = _rates(tally.query("real"), ["related", "kinship", "test_species", "id"])
     gains = rates.query("related").droplevel("related") - rates.query("not related").droplevel("related")
-    return gains.groupby(level="kinship").mean()
+    return gains.dropna()
 
 
 def remove_homologues(
@@ -82,15 +82,16 @@ def remove_homologues(
 ) -> pd.DataFrame:
     """Return each classifier's accuracy by kinship, in per cent, with and without the related test hairpins.
 
-    ``predictions`` follows the order of ``species``. Accuracy is the mean of sensitivity and specificity, since
-    removal unbalances the classes. Hairpins with relatives are the conserved ones, which may be easier anyway;
-    ``sensitivity_gain_same_hairpin`` is free of that bias.
+    ``predictions`` follows the order of ``species``. Accuracy is the mean of sensitivity and specificity,
+    since removal unbalances the classes. Hairpins with relatives are the conserved ones, which may be easier
+    anyway; ``sensitivity_gain_same_hairpin`` is free of that bias.
     """
     tally = _tally(predictions, relatives, species)
+    gains = _gains_from_a_relative(tally).groupby(level="kinship")
     measures = {
         "accuracy": _balanced_accuracy(tally),
         "accuracy_without_relatives": _balanced_accuracy(tally.query("not related")),
-        "sensitivity_gain_same_hairpin": _gain_from_a_relative(tally),
+        "sensitivity_gain_same_hairpin": gains.mean(),
     }
     table = pd.DataFrame(
         {name: wide.rename_axis(columns="classifier").T.stack() for name, wide in measures.items()}
@@ -103,5 +104,5 @@ def remove_homologues(
     table = table.join(
         removed.rename(columns={True: "percent_real_removed", False: "percent_pseudo_removed"})
     )
-    table = table.reset_index()
+    table = table.join(gains.size().astype("Int64").rename("hairpins_compared")).reset_index()
     return table.assign(kinship=pd.Categorical.from_codes(table["kinship"], KINSHIPS))
