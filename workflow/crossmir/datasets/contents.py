@@ -1,11 +1,9 @@
 """What an input file holds: checks against its source, and checksums."""
 
 import hashlib
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from isal import isal_zlib
 from xopen import xopen
 
 from crossmir.datasets.sources import Source
@@ -41,7 +39,7 @@ def checksum(path: str | Path) -> str:
         with xopen(path, "rb", threads=0) as file:
             while block := file.read(1 << 20):
                 digest.update(block)
-    except (OSError, EOFError, isal_zlib.error, zlib.error) as error:
+    except Exception as error:  # the type depends on the decompressor that xopen picks
         raise DataError(f"{path}: the file is cut off or damaged ({error}); fetch it again") from None
     return digest.hexdigest()
 
