@@ -1,0 +1,1 @@
+"""The shipped detector and origin model, and the genome scan."""
