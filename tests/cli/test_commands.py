@@ -41,6 +41,13 @@ def test_golden_tables(arguments, golden, threads):
     assert (result.stdout, result.stderr) == ((GOLDEN / golden).read_text(encoding="utf-8"), "")
 
 
+@pytest.mark.parametrize(("name", "size", "first"), [("kmers", 84, ["A", "0.5"]), ("it", 87, ["MI", "1"])])
+def test_the_sequence_feature_sets(name, size, first):
+    result = crossmir("features", "-", "--set", name, input=">pairs\nACNCA\n")
+    header, row = (line.split("\t") for line in result.stdout.splitlines())
+    assert (len(header) - 2, [header[1], row[1]]) == (size, first)
+
+
 def test_the_golden_folds_are_viennarna_s():
     rows = [line.split("\t") for line in (GOLDEN / "fold.tsv").read_text(encoding="utf-8").splitlines()[1:]]
     for record, row in zip(read_fasta(SAMPLE), rows, strict=True):

@@ -11,7 +11,8 @@ from crossmir.errors import DataError
 def features(
     file: Input,
     feature_set: Annotated[
-        str, typer.Option("--set", metavar="NAME", help="A feature set, such as FS1 to FS7 or SELECT.")
+        str,
+        typer.Option("--set", metavar="NAME", help="A feature set, such as FS1 to FS7, SELECT, kmers or it."),
     ] = "FS1",
     shuffles: Annotated[int, typer.Option(metavar="N", help="Shuffles behind the z-scores and p.")] = 128,
     seed: Annotated[int, typer.Option(metavar="S", help="Seed of the shuffles.")] = 1,

@@ -61,7 +61,7 @@ def _sample(packed: Packed, narrowest: int, search_size: int, seed: int) -> Pack
     usable = [text for text in unpack(packed) if max(map(len, text.split("N"))) >= narrowest]
     usable.sort(key=lambda text: (derive_seed(seed, "motif sample", text), text))
     reached = np.searchsorted(np.cumsum([len(text) for text in usable]), search_size)
-    return pack(usable[: max(reached + 1, 2)])
+    return pack(usable[: max(int(reached) + 1, 2)])
 
 
 def _room(packed: Packed) -> NDArray[np.int64]:
@@ -100,9 +100,11 @@ def _better(first: Fit, second: Fit) -> Fit:
 def _converge(fitter: MotifFitter, fit: Fit) -> Fit:
     """Alternate EM to convergence with a new choice of columns, as long as the evidence grows."""
     fit = _better(fit, fitter.resume(fit, _FINAL_ROUNDS))
-    while (resized := fitter.resize(fit, _FINAL_ROUNDS)).evidence > fit.evidence:
+    while True:
+        resized = _better(fitter.resize(fit, _FINAL_ROUNDS), fitter.resize(fit, _FINAL_ROUNDS, share=0.5))
+        if resized.evidence <= fit.evidence:
+            return fit
         fit = resized
-    return fit
 
 
 def _starting_points(
@@ -111,8 +113,8 @@ def _starting_points(
     room: NDArray[np.int64],
     explored: NDArray[np.bool_],
     rng: np.random.Generator,
-) -> Iterator[tuple[int, int]]:
-    """Yield position and width of subsequences without end.
+) -> Iterator[tuple[int, int, int]]:
+    """Yield subsequences without end: position, width and the number of sites to expect.
 
     First come those centred on over-represented words, outside the sites of earlier candidates. Then come
     random ones that are little erased.
@@ -120,16 +122,19 @@ def _starting_points(
     width = int(fitter.widths[np.abs(fitter.widths - 2 * word_length).argmin()])
     word_length = min(word_length, width)
     windows = rng.permutation(np.flatnonzero(room >= width))
-    for window in windows[_repeated_words(fitter, windows + (width - word_length) // 2, word_length)]:
+    examples, holders = _repeated_words(fitter, windows + (width - word_length) // 2, word_length)
+    for window, sites in zip(windows[examples], holders, strict=True):
         if not explored[window + width // 2]:
-            yield window, width
+            yield window, width, sites
     while True:
         drawn = windows[rng.integers(len(windows), size=_RANDOM_DRAWS)]
-        yield drawn[fitter.log_prior(drawn, width).argmax()], width
+        yield drawn[fitter.log_prior(drawn, width).argmax()], width, 1
 
 
-def _repeated_words(fitter: MotifFitter, positions: NDArray[np.int64], length: int) -> NDArray[np.int64]:
-    """Return an index into positions for each word that is in more sequences than expected, best first.
+def _repeated_words(
+    fitter: MotifFitter, positions: NDArray[np.int64], length: int
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Rank the over-represented words; give indices into positions, and how many sequences hold each.
 
     The measure is the Poisson log likelihood ratio of the number of further sequences that hold the word.
     """
@@ -142,4 +147,5 @@ def _repeated_words(fitter: MotifFitter, positions: NDArray[np.int64], length: i
     further = np.bincount(word_in_sequence // len(starts)) - 1
     expected = len(positions) * fitter.background[letters[examples] - A].prod(axis=1)
     repeated = np.flatnonzero(further > expected)
-    return examples[repeated[np.argsort(-kl_div(further, expected)[repeated], kind="stable")]]
+    ranked = repeated[np.argsort(-kl_div(further, expected)[repeated], kind="stable")]
+    return examples[ranked], further[ranked] + 1

@@ -64,34 +64,38 @@ class MotifFitter:
         self._log_weights[fit.positions] += np.log1p(-_ERASED * fit.posteriors)[:, None]
         np.cumsum(self._log_weights, out=self._erasure[1:])
 
-    def start(self, position: int, width: int, rounds: int) -> Fit:
+    def start(self, position: int, width: int, expected_sites: int, rounds: int) -> Fit:
         """Fit a motif that starts as one subsequence."""
         own_bases = self.packed.codes[position : position + width, None] == np.arange(A, _LETTERS)
         profile = _START_MATCH * own_bases + (1 - _START_MATCH) * self.background
-        return self._run(profile, math.sqrt(len(self._lengths)), rounds)
+        return self._run(profile, expected_sites, rounds)
 
     def resume(self, fit: Fit, rounds: int) -> Fit:
         """Go on from a motif's sites, under the present erasure."""
         return self._run(self._profile(fit.counts), len(fit.sites), rounds)
 
-    def resize(self, fit: Fit, rounds: int) -> Fit:
-        """Go on from the run of columns, in or around the sites, that has the most evidence."""
+    def resize(self, fit: Fit, rounds: int, share: float = 1) -> Fit:
+        """Go on from the run of columns, in or around the sites, that has the most evidence.
+
+        Only the likeliest ``share`` of the sites is used: chance matches can hide a small family's flanks.
+        """
+        sites = fit.sites[np.argsort(-fit.posteriors, kind="stable")[: math.ceil(share * len(fit.sites))]]
         widest = self.widths.max()
-        positions = fit.sites[:, None] + np.arange(-widest // 2, len(fit.counts) + widest // 2)
-        owners = self._owners[fit.sites, None]
+        positions = sites[:, None] + np.arange(-widest // 2, len(fit.counts) + widest // 2)
+        owners = self._owners[sites, None]
         inside = (positions >= self.packed.starts[owners]) & (positions < self.packed.starts[owners + 1])
         counts = _column_counts(self.packed.codes.take(positions, mode="clip") * inside)
         erasure = (self._log_weights.take(positions, mode="clip") * inside).sum(axis=0)
         # A column past the end of a sequence would cost the motif that site, and so its share of evidence.
-        lost = 1 - counts.sum(axis=1) / len(fit.sites)
-        gains = self._column_evidence(counts) + erasure - lost * max(fit.evidence, len(fit.sites)) / 4
+        lost = 1 - counts.sum(axis=1) / len(sites)
+        gains = self._column_evidence(counts) + erasure - lost * max(fit.evidence, len(sites)) / 4
         running = np.concatenate([[0], gains.cumsum(), np.full(widest, -np.inf)])
         firsts = np.arange(len(gains))[:, None]
         totals = running[firsts + self.widths] - running[firsts]
         first, choice = divmod(totals.argmax(), len(self.widths))
-        return self._run(self._profile(counts[first : first + self.widths[choice]]), len(fit.sites), rounds)
+        return self._run(self._profile(counts[first : first + self.widths[choice]]), len(sites), rounds)
 
-    def _profile(self, counts: NDArray[np.int64]) -> NDArray[np.float64]:
+    def _profile(self, counts: NDArray) -> NDArray[np.float64]:
         return (counts + self.background) / (counts.sum(axis=1, keepdims=True) + 1)
 
     def _column_evidence(self, counts: NDArray[np.int64]) -> NDArray[np.float64]:
