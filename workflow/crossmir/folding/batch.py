@@ -31,6 +31,7 @@ class Tables(NamedTuple):
     """Vectors over lanes, for the stretch i..j unless said otherwise."""
 
     length: int
+    span: int  # the most bases that a pair may cover, itself included
     stride: int
     unpaired: Vector  # the factor on every base that keeps weights in range
     sizes: Vectors  # [size * SIZE_KINDS + kind]: a loop's size term, and the scale of its bases
@@ -72,32 +73,33 @@ def in_band(i: int, j: int) -> int:
     return (i + BAND_WIDTH) * BAND_WIDTH + j
 
 
-def _table_sizes(length: int) -> tuple[int, int, int, int, int]:
+def _table_sizes(length: int, span: int) -> tuple[int, int, int, int, int]:
     """Return the vectors in `sizes`, a line, a square, `carried` and a band."""
     line = length + 2 * BAND_WIDTH
-    square = (length + 2) * (length + 2)
+    square = (length + 2) * (min(length, span) + 2)
     return line * SIZE_KINDS, line, square, 2 * line * CARRIED_WIDTH, line * (BAND_WIDTH + 1)
 
 
 _compiled_table_sizes = inlined(_table_sizes)
 
 
-def allocate(length: int, element: DTypeLike) -> tuple[NDArray, NDArray[np.uint32]]:
+def allocate(length: int, span: int, element: DTypeLike) -> tuple[NDArray, NDArray[np.uint32]]:
     """Return memory for the tables, and for the words, of any batch of up to ``length`` bases."""
-    sizes, line, square, carried, band = _table_sizes(length)
+    sizes, line, square, carried, band = _table_sizes(length, span)
     memory = empty_vectors(sizes + 5 * line + 4 * square + carried + 5 * band, element)
     return memory, np.empty(((length + 1) * WORD_KINDS, memory.shape[1]), np.uint32)
 
 
 @inlined
-def _lay_out(memory: NDArray, length: int, unpaired: Vector) -> Tables:
-    sizes, line, square, carried, band = _compiled_table_sizes(length)
+def _lay_out(memory: NDArray, length: int, span: int, unpaired: Vector) -> Tables:
+    sizes, line, square, carried, band = _compiled_table_sizes(length, span)
     squares = sizes + 3 * line
     working = squares + 4 * square
     bands = working + 2 * line + carried
     return Tables(
         length=length,
-        stride=length | 1,  # an even stride would crowd a column into few cache sets
+        span=span,
+        stride=min(length, span) | 1,  # an even stride would crowd a column into few cache sets
         unpaired=unpaired,
         sizes=as_vectors(memory, 0),
         prefix=as_vectors(memory, sizes),
@@ -140,7 +142,7 @@ def _write_words(words: NDArray[np.uint32], lane: int, codes: Codes, length: int
 @inlined
 def _write_sizes(model: EnergyModel, tables: Tables) -> None:
     bases = tables.unpaired * tables.unpaired  # a loop also accounts for the pair that closes it
-    for size in range(max(tables.length, MAX_LOOP + 1)):
+    for size in range(max(min(tables.length, tables.span), MAX_LOOP + 1)):
         term, row = model.sizes[size], size * SIZE_KINDS
         tables.sizes[row + HAIRPIN] = bases * broadcast(term.hairpin)
         tables.sizes[row + BULGE] = bases * broadcast(term.bulge)
@@ -160,13 +162,14 @@ def load_batch(
     batch: NDArray[np.int64],
     memory: NDArray,
     words: NDArray[np.uint32],
+    span: int,
     unpaired: Vector,
 ) -> Tables:
     """Put the sequences numbered in ``batch``, the longest first, into lanes.
 
     Every base of a lane is multiplied by its value in ``unpaired``, to keep weights within range.
     """
-    tables = _lay_out(memory, starts[batch[0] + 1] - starts[batch[0]], unpaired)
+    tables = _lay_out(memory, starts[batch[0] + 1] - starts[batch[0]], span, unpaired)
     for lane in range(memory.shape[1]):
         index = batch[min(lane, len(batch) - 1)]
         _write_words(words, lane, codes[starts[index] : starts[index + 1]], tables.length)
@@ -174,7 +177,7 @@ def load_batch(
     return tables
 
 
-def lane_order(lengths: NDArray[np.int64]) -> NDArray[np.int64]:
+def lane_order(lengths: NDArray[np.int64], longest: int = LONGEST_IN_LANES) -> NDArray[np.int64]:
     """Return the sequences that lanes can take, longest first, so that a batch wastes little on padding."""
     order = np.argsort(-lengths, kind="stable")
-    return order[lengths[order] <= LONGEST_IN_LANES]
+    return order[lengths[order] <= longest]

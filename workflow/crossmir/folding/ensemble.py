@@ -6,7 +6,7 @@ import numpy as np
 import RNA
 from numpy.typing import NDArray
 
-from crossmir.folding.batch import allocate, by_end, lane_order, load_batch
+from crossmir.folding.batch import LONGEST_IN_LANES, allocate, by_end, lane_order, load_batch
 from crossmir.folding.loops import Codes
 from crossmir.folding.mfe import minimum_energies
 from crossmir.folding.parameters import RT, EnergyModel, weight_model
@@ -51,8 +51,8 @@ def _sum_in_lanes(
         batch = order[first : first + lanes]
         for lane in range(lanes):
             sums[0, lane] = scales[batch[min(lane, len(batch) - 1)]]
-        tables = load_batch(model, codes, starts, batch, memory, words, results[0])
-        inside(model, words, tables)
+        tables = load_batch(model, codes, starts, batch, memory, words, LONGEST_IN_LANES, results[0])
+        inside(model, words, tables, branched=True)
         for j in range(tables.length + 1):
             tables.around_prefix[j] = nothing(results)
         for lane, index in enumerate(batch):
@@ -85,7 +85,7 @@ def _fold(packed: Packed, mfe: NDArray[np.float64], probabilities: NDArray[np.fl
     lengths = packed.lengths
     ensembles = Ensembles(*np.full((3, len(lengths)), np.nan))
     order = lane_order(lengths)
-    memory, words = allocate(lengths[order].max(initial=0), np.float32)
+    memory, words = allocate(lengths[order].max(initial=0), LONGEST_IN_LANES, np.float32)
     scales = np.exp(mfe / np.maximum(lengths, 1) / RT).astype(np.float32)  # the MFE structure then weighs 1
     sums = empty_vectors(3, np.float32)
     _sum_in_lanes(weight_model(), codes, starts, order, scales, memory, words, sums, ensembles, probabilities)

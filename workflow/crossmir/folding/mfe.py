@@ -6,7 +6,7 @@ import numpy as np
 import RNA
 from numpy.typing import NDArray
 
-from crossmir.folding.batch import allocate, lane_order, load_batch
+from crossmir.folding.batch import LONGEST_IN_LANES, allocate, lane_order, load_batch
 from crossmir.folding.loops import Codes
 from crossmir.folding.parameters import EnergyModel, energy_model
 from crossmir.folding.recurrences import Words, inside
@@ -42,8 +42,10 @@ def _fold_in_lanes(
     pending = np.empty(len(words), np.int64)
     for first in range(0, len(order), lanes):
         batch = order[first : first + lanes]
-        tables = load_batch(model, codes, starts, batch, memory, words, one(as_vectors(memory, 0)))
-        inside(model, words, tables)
+        tables = load_batch(
+            model, codes, starts, batch, memory, words, LONGEST_IN_LANES, one(as_vectors(memory, 0))
+        )
+        inside(model, words, tables, branched=True)
         for lane, index in enumerate(batch):
             start, end = starts[index], starts[index + 1]
             if lane_of(tables.extreme, end - start, lane) > LOWEST_SAFE_ENERGY:
@@ -57,7 +59,7 @@ def _fold(packed: Packed, with_structures: bool) -> Folds:
     lengths = packed.lengths
     folds = Folds(np.full(len(lengths), np.nan), np.full(len(codes) * with_structures, UNPAIRED, np.int32))
     order = lane_order(lengths)
-    memory, words = allocate(lengths[order].max(initial=0), np.int16)
+    memory, words = allocate(lengths[order].max(initial=0), LONGEST_IN_LANES, np.int16)
     _fold_in_lanes(energy_model(), codes, starts, order, memory, words, folds, with_structures)
     for index in np.flatnonzero(np.isnan(folds.energies)):
         stretch = slice(starts[index], starts[index + 1])

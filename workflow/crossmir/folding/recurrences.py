@@ -140,15 +140,18 @@ def _several_branches(t: Tables, i: int, j: int) -> Vector:
 
 
 @inlined
-def inside(model: EnergyModel, words: Words, t: Tables) -> None:
-    """Fill `paired`, `branch`, `branches`, `prefix` and `extreme`, column by column."""
+def inside(model: EnergyModel, words: Words, t: Tables, branched: bool) -> None:
+    """Fill `paired`, `branch`, `branches`, `prefix` and `extreme`, column by column.
+
+    Unless ``branched``, there are no multiloops and only `paired` is filled, in time linear in the span.
+    """
     clear_working_memory(t)
     t.prefix[0] = t.extreme[0] = one(t.prefix)
     for j in range(1, t.length + 1):
         prefix = t.prefix[j - 1] * t.unpaired
         one_branch = enclosed = extreme = nothing(t.paired)
         t.branch[by_end(t, j - MIN_SPAN + 1, j)] = nothing(t.paired)
-        for i in range(j - MIN_SPAN, 0, -1):
+        for i in range(j - MIN_SPAN, max(0, j - t.span), -1):
             inner = _ends(model, words, i, j)
             paired = (
                 _hairpin_loop(model, words, t, inner, i, j)
@@ -159,8 +162,10 @@ def inside(model: EnergyModel, words: Words, t: Tables) -> None:
             outer = _ends(model, words, j, i)
             t.paired[by_end(t, i, j)] = paired
             _publish(t, outer, i, j, paired)
-            prefix += t.prefix[i - 1] * paired * outer.exterior
+            if not branched:
+                continue
 
+            prefix += t.prefix[i - 1] * paired * outer.exterior
             branch = t.branch[by_end(t, i, j - 1)] * t.unpaired + paired * outer.multi
             one_branch = one_branch * t.unpaired + branch
             several = _several_branches(t, i, j)
