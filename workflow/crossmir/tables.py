@@ -5,6 +5,15 @@ from pathlib import Path
 
 import pandas as pd
 
+# A leading quote counts too: readers strip it, and then see what it hid.
+_FORMULA_STARTS = ("=", "+", "-", "@", '"')
+
+
+def inert_text(column: pd.Series) -> pd.Series:
+    """Put an apostrophe before any text that a spreadsheet would run as a formula; a lone sign is safe."""
+    risky = column.str.startswith(_FORMULA_STARTS) & ~column.isin(("+", "-"))
+    return column.mask(risky, "'" + column)
+
 
 def read_table(path: str | Path) -> pd.DataFrame:
     """Read a table that :func:`write_table` wrote. Only an empty cell is missing; ids stay text."""
@@ -23,4 +32,5 @@ def write_table(table: pd.DataFrame, path: str | Path) -> None:
     if Path(path).suffix == ".parquet":
         table.to_parquet(path, index=False)
     else:
+        table = table.apply(lambda column: inert_text(column) if column.dtype == "str" else column)
         table.to_csv(path, sep="\t", index=False, float_format="%.6g", lineterminator="\n")

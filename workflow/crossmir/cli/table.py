@@ -9,9 +9,7 @@ import pandas as pd
 from crossmir.cli.output import open_output
 from crossmir.scoring import Scorer, score_records
 from crossmir.sequences.fasta import read_fasta
-
-# A leading quote counts too: readers strip it, and then see what it hid.
-_FORMULA_STARTS = ("=", "+", "-", "@", '"')
+from crossmir.tables import inert_text
 
 
 def write_scores(
@@ -39,7 +37,7 @@ def _cells(column: pd.Series, float_format: str) -> list[str]:
     if pd.api.types.is_numeric_dtype(column):
         values = column.to_numpy(float) + 0.0  # turns -0 into 0
         return [float_format % value if value == value else "" for value in values.tolist()]
-    return [f"'{text}" if text.startswith(_FORMULA_STARTS) else text for text in column.fillna("").tolist()]
+    return inert_text(column.astype("str").fillna("")).tolist()
 
 
 @contextmanager

@@ -4,12 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 from pydustmasker import DustMasker
 
-from crossmir.features.batch import Batch, Feature, columns, lengths, owners, shared, tally
+from crossmir.features.batch import Batch, Feature, columns, lengths, owners, shared
+from crossmir.features.kmers import word_counts
 from crossmir.features.sets import DINUCLEOTIDES
 from crossmir.jit import kernel
-from crossmir.sequences.encoding import ALPHABET, A, C, G, U, unpack
+from crossmir.sequences.encoding import A, C, G, U, unpack
 
-_LETTERS = len(ALPHABET)
 _SHORTEST_FOR_DUST = 4
 
 
@@ -22,11 +22,7 @@ def gc_percent(batch: Batch) -> NDArray[np.float64]:
 
 def _dinucleotide_percents(batch: Batch) -> NDArray[np.float64]:
     """Return 100 times the overlapping count of each dinucleotide, over L - 1."""
-    codes = batch.packed.codes
-    firsts = np.flatnonzero(np.diff(owners(batch)) == 0)
-    counts = tally(batch, firsts, codes[firsts] * _LETTERS + codes[firsts + 1], _LETTERS**2)
-    without_n = counts.reshape(-1, _LETTERS, _LETTERS)[:, A:, A:].reshape(-1, len(DINUCLEOTIDES))
-    return 100 * without_n / (lengths(batch)[:, None] - 1)
+    return 100 * word_counts(batch.packed, 2) / (lengths(batch)[:, None] - 1)
 
 
 def _low_complexity(batch: Batch) -> NDArray[np.float64]:
