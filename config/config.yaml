@@ -38,3 +38,44 @@ lopes:
   shuffle_check:
     species: [hsa, dme, ath]
     shuffles: 1000
+
+yousef:
+  release: 21
+  species: [] # all of the release
+  identity: 0.9
+  similarity: 0.8
+  folds: 5
+  rounds: 100
+  trees: 100
+  selected: 100
+  alpha: 0.05
+  motifs: {count: 100, min_width: 11, max_width: 50, search_size: 100000}
+
+  # The paper's groups are miRBase's labels, which are not all true clades.
+  groups:
+    Hominidae: [ggo, hsa, ppa, ppy, ptr, ssy]
+    Cercopithecidae: [mml, mne, pbi]
+    Rodentia: [cgr, mmu, rno]
+    Laurasiatheria: [aja, eca, efu]
+    Aves: [gga, tgu]
+    Pisces: &fishes [ccr, dre, fru, hhi, ipu, ola, pol, ssa, tni]
+    Hexapoda: &insects [aae, aga, ame, api, bmo, cqu, dan, der, dgr, dme, dmo, dpe, dps, dse, dsi, dvi, dwi, dya,
+                        hme, lmi, mse, ngi, nlo, nvi, pxy, tca]
+    Nematoda: &nematodes [asu, bma, cbn, cbr, cel, crm, hco, ppc, prd, str]
+    Platyhelminthes: [egr, emu, gsa, sja, sma, sme]
+    Embryophyta: [ppt, smo]
+    monocotyledons: [ata, bdi, egu, far, hvu, osa, sbi, sof, ssp, tae, ttu, zma]
+    Fabaceae: [aau, ahy, amg, gma, gso, lja, mtr, pvu, vun]
+    Brassicaceae: [aly, ath, bna, bol, bra]
+    Malvaceae: [gar, ghb, ghr, gra, tcc]
+    Viruses: [bfv, bhv1, bhv5, bkv, blv, bpcv1, bpcv2, dev, ebv, hbv, hcmv, hhv6b, hiv1, hsv1, hsv2, hvsa, hvt,
+              iltv, jcv, kshv, mcmv, mcv, mdv1, mdv2, mghv, prv, rlcv, rrv, sv40]
+    other clades: &clades [Cercopithecidae, Rodentia, Laurasiatheria, Aves, Pisces, Hexapoda, Nematoda,
+                           Platyhelminthes, Embryophyta, monocotyledons, Fabaceae, Brassicaceae, Malvaceae, Viruses]
+
+  table1: {taxa: [Hominidae], against: *clades, also: [[Hominidae, other clades], [hsa, Hominidae]]}
+  table2: {taxa: [hsa, ggo], against: *nematodes, also: []}
+  table3: {taxa: [hsa, ggo], against: *fishes, also: []}
+  fig2: {taxa: [hsa], against: *insects, also: [[hsa, Drosophila], [hsa, Nasonia], [hsa, Hexapoda]]}
+  null_taxon: hsa
+  all_pairs: {min_hairpins: 200, rounds: 10}

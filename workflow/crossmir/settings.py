@@ -8,6 +8,7 @@ from crossmir.datasets.catalogue import cds_source, positives_source
 from crossmir.datasets.species import Species, read_species
 from crossmir.errors import DataError
 from crossmir.schemas import as_typed, load_schema, refuse, schema_problems, suggest
+from crossmir.studies.yousef.taxa import read_plan
 
 
 @contextmanager
@@ -30,6 +31,7 @@ def check_config(config: dict[str, Any]) -> None:
     for row in species.values():
         positives_source(row)
         cds_source(row)
+    read_plan(config["yousef"])
 
 
 def _conflicts(config: dict[str, Any], species: dict[str, Species]) -> Iterator[str]:
@@ -49,3 +51,5 @@ def _conflicts(config: dict[str, Any], species: dict[str, Species]) -> Iterator[
                 yield f"{setting}: {code!r} is not in {config['species_table']}; {suggest(code, species)}"
     if pseudo_hairpins["count"] < pseudo_hairpins["minimum"]:
         yield "pseudo_hairpins.count is below pseudo_hairpins.minimum; raise the one or lower the other."
+    if (motifs := config["yousef"]["motifs"])["max_width"] < motifs["min_width"]:
+        yield "yousef.motifs.max_width is below yousef.motifs.min_width; raise the one or lower the other."

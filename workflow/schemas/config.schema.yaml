@@ -158,3 +158,118 @@ properties:
             items: *code
             default: [hsa, dme, ath]
           shuffles: *shuffles
+  yousef:
+    description: the settings of the study of Yousef et al. (2017), which tells taxa apart by their hairpins
+    type: object
+    additionalProperties: false
+    properties:
+      release:
+        description: the release of miRBase, which is 20, 21 or 22
+        type: integer
+        minimum: 20
+        maximum: 22
+      species:
+        description: a list of the miRBase codes that the study may use, or [] for the whole release
+        type: array
+        uniqueItems: true
+        items: *code
+      identity:
+        description: the least identity within a cluster of a taxon's hairpins, as a fraction such as 0.9
+        type: number
+        minimum: 0.7
+        maximum: 1
+      similarity:
+        description: the similarity from which hairpins must share a fold, as a fraction such as 0.8
+        type: number
+        minimum: 0.7
+        maximum: 1
+      folds:
+        description: the number of folds; a round tests on one part in this many
+        type: integer
+        minimum: 2
+      rounds:
+        description: the number of training and test splits of each comparison and protocol
+        type: integer
+        minimum: 2
+      trees:
+        description: the number of trees in a forest
+        type: integer
+        minimum: 1
+      selected:
+        description: the most features that a forest gets, chosen by information gain
+        type: integer
+        minimum: 1
+      alpha:
+        description: the significance level of the claims, as a fraction such as 0.05
+        type: number
+        exclusiveMinimum: 0
+        exclusiveMaximum: 1
+      motifs:
+        description: how each taxon's motifs are discovered
+        type: object
+        additionalProperties: false
+        properties:
+          count:
+            description: the number of motifs per taxon
+            type: integer
+            minimum: 1
+          min_width:
+            description: the least width of a motif, in bases
+            type: integer
+            minimum: 2
+          max_width:
+            description: the greatest width of a motif, in bases
+            type: integer
+            minimum: 2
+          search_size:
+            description: the most bases that one discovery searches
+            type: integer
+            minimum: 1000
+      groups:
+        description: lists of taxa by the name of their group
+        type: object
+        propertyNames:
+          description: a name that starts with a letter and holds only letters, digits, spaces, dashes and underscores
+          type: string
+          pattern: ^[^\W\d_][\w -]*$
+        additionalProperties: &taxa
+          description: a list of species codes, groups or NCBI names, such as [mmu, Aves]
+          type: array
+          minItems: 1
+          uniqueItems: true
+          items: &taxon
+            description: a species code, group or NCBI name
+            type: string
+      table1: &experiment
+        description: the lists taxa, against and also
+        type: object
+        additionalProperties: false
+        properties:
+          taxa: *taxa
+          against: *taxa
+          also:
+            description: a list of further pairs such as [[hsa, mmu]], or []
+            type: array
+            items:
+              description: two taxa in brackets, as in [[hsa, mmu]]
+              type: array
+              minItems: 2
+              maxItems: 2
+              items: *taxon
+      table2: *experiment
+      table3: *experiment
+      fig2: *experiment
+      null_taxon: *taxon
+      all_pairs:
+        description: the settings of the comparison of all pairs of species
+        type: object
+        additionalProperties: false
+        properties:
+          min_hairpins:
+            description: the fewest non-redundant hairpins with which a species takes part
+            type: integer
+            minimum: 10
+          rounds:
+            description: the number of training and test splits of each pair and protocol
+            type: integer
+            minimum: 2

@@ -1,0 +1,1 @@
+"""Yousef et al. 2017: telling taxa apart by their hairpins."""

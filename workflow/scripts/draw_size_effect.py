@@ -1,0 +1,14 @@
+"""Draw accuracy against the number of hairpins."""
+
+from typing import TYPE_CHECKING
+
+from crossmir.figures.origin import draw_size_effect
+from crossmir.figures.style import save_figure
+from crossmir.jobs import start_job
+from crossmir.tables import read_table
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+start_job(snakemake.log[0])
+save_figure(draw_size_effect(read_table(snakemake.input.measures)), snakemake.output)
