@@ -22,7 +22,7 @@ MATURES = project_file("resources", "mirbase21", "mature.fa.gz")
 SIGNIFICANT_SCORE = 42
 """That of 21 identical bases in a row. Under one random 90-mer in a thousand reaches it."""
 
-_CANDIDATES = 6
+_CANDIDATES = 5
 _SHORTEST_MATURE = 15
 
 Value = TypeVar("Value")
@@ -73,7 +73,7 @@ def _find_mature(sequence: str, nearest: Record, known: _Known) -> str:
     # miRBase's FASTA files link a mature miRNA to its hairpin only through the likeness of their names.
     species, wanted = nearest.id.partition("-")[0] + "-", nearest.id.lower()
     own = [name for name in names if name.startswith(species)] or names[:1]
-    return max(own, key=lambda name: len(commonprefix([name.lower(), wanted])), default="")
+    return max(own, key=lambda name: len(commonprefix([name.lower(), wanted])), default="")  # noqa: RUF071
 
 
 def _once(build: Callable[[], Value]) -> Callable[[], Value]:

@@ -55,7 +55,7 @@ def index_words(targets: Packed) -> WordIndex:
 def search(index: WordIndex, queries: Packed, limit: int, groups: NDArray[np.integer] | None = None) -> Hits:
     """Align each query to the ``limit`` targets that share most 10-mers with it, and at least two.
 
-    Ties go to the target nearest in length, then to the earliest. If targets have ``groups``, numbered
+    Ties go to a target of the query's length, then to the earliest. If targets have ``groups``, numbered
     from 0, only the first of each group is taken, and those of group -1 are passed over.
 
     Identity is identical columns / columns, once the local alignment is continued without gaps until either
@@ -114,8 +114,8 @@ def _fill_index(packed: Packed, words: NDArray, starts: NDArray, places: NDArray
 
 
 _SHARED, _DIAGONAL, _LEAD = range(3)  # the columns of a target's tally
-_TARGET_BITS, _LENGTH_BITS = 31, 16
-_LAST_TARGET, _LONGEST = (1 << _TARGET_BITS) - 1, (1 << _LENGTH_BITS) - 1
+_TARGET_BITS = 31
+_LAST_TARGET = (1 << _TARGET_BITS) - 1
 
 
 @kernel
@@ -137,8 +137,8 @@ def _search(
         for target in met:
             shared, group = tallies[target, _SHARED], groups[target]
             if shared >= _MIN_SHARED_WORDS and group >= 0:
-                likeness = max(0, _LONGEST - abs(starts[target + 1] - starts[target] - (end - first)))
-                rank = (shared << _LENGTH_BITS | likeness) << _TARGET_BITS | _LAST_TARGET - target
+                same_length = starts[target + 1] - starts[target] == end - first
+                rank = (2 * shared + same_length) << _TARGET_BITS | _LAST_TARGET - target
                 leaders[group] = max(leaders[group], rank)
             tallies[target, _SHARED] = tallies[target, _LEAD] = 0
         for place in range(_take_leaders(met, groups, leaders, ranks)):
@@ -198,8 +198,8 @@ def _align(query: NDArray, target: NDArray, diagonal: int, band: NDArray) -> tup
         bases, cells, above = target[i + lowest + start :], band[start:], band[start + 1 :]
         fresh, left, row_best = (i - top) * _ROW + start, 0, 0
         for k in range(np.uint64(end - start)):  # unsigned, to spare the test for a negative index
-            before = cells[k] if cells[k] >= _SCORE else fresh + np.int64(k)
-            here = max(before + (_MATCH if letter == bases[k] else _MISMATCH), above[k] + _GAP)
+            extended = max(cells[k], fresh + np.int64(k)) + (_MATCH if letter == bases[k] else _MISMATCH)
+            here = max(extended, above[k] + _GAP)
             cells[k] = left = max(here, left + _GAP)
             row_best = max(row_best, here)
         if row_best > best:
