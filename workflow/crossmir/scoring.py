@@ -11,6 +11,7 @@ from crossmir.errors import DataError
 from crossmir.parallel import available_cores, chunked, ordered_map
 from crossmir.sequences.fasta import Record
 from crossmir.sequences.letters import count_ambiguous, normalise
+from crossmir.sequences.noted import NotedRecord
 
 Sequences = Iterable[str] | Iterable[Record] | Mapping[str, str]
 """Plain sequences (their ids are then 1, 2, ...), records from ``read_fasta``, or sequences by id."""
@@ -69,20 +70,22 @@ def _as_records(sequences: Sequences) -> Generator[Record]:
         if not isinstance(text, str):
             raise TypeError(f"sequence {name}: expected text, not {type(text).__name__}")
         try:
-            yield Record(name, "", normalise(text))
+            record = value if isinstance(value, Record) else Record(name, "", text)
+            yield record._replace(sequence=normalise(text))
         except DataError as error:
             raise DataError(f"sequence {name}: {error}") from None
 
 
 def _triage(record: Record, scorer: Scorer) -> _Row:
     length = len(record.sequence)
+    notes = [record.description] if isinstance(record, NotedRecord) else []
     if length == 0:
-        return _Row(record.id, "", "not scored: the record has no sequence")
+        return _Row(record.id, "", f"not scored: {notes[0] if notes else 'the record has no sequence'}")
     if length > scorer.max_length:
         return _Row(record.id, "", f"not scored: {length:,} nt is over the limit of {scorer.max_length:,} nt")
     if ambiguous := count_ambiguous(record.sequence):
-        return _Row(record.id, record.sequence, f"{ambiguous} of {length} bases ambiguous and left unpaired")
-    return _Row(record.id, record.sequence, "")
+        notes.append(f"{ambiguous} of {length} bases ambiguous and left unpaired")
+    return _Row(record.id, record.sequence, "; ".join(notes))
 
 
 def _score(scorer: Scorer, rows: list[_Row]) -> pd.DataFrame:
