@@ -42,9 +42,13 @@ def common_lineage(codes: Iterable[str]) -> Lineage:
     >>> common_lineage(["hsa", "ptr", "ggo"])[-1].name
     'Homininae'
     """
-    levels = zip(*(lineages()[code] for code in codes), strict=False)
+    return shared_lineage(lineages()[code] for code in codes)
+
+
+def shared_lineage(members: Iterable[Lineage]) -> Lineage:
+    """Return the taxa that some lineages all start with."""
     shared = []
-    for first, *others in levels:
+    for first, *others in zip(*members, strict=False):
         if any(other != first for other in others):
             break
         shared.append(first)
