@@ -18,6 +18,7 @@ include: "workflow/rules/motifs.smk"
 include: "workflow/rules/classifiers.smk"
 include: "workflow/rules/detection.smk"
 include: "workflow/rules/checks.smk"
+include: "workflow/rules/origin.smk"
 include: "workflow/rules/report.smk"
 
 

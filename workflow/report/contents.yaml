@@ -108,6 +108,63 @@
         title: Residuals of the ANOVAs
         show: [lopes/tables/anova_diagnostics.tsv]
 
+- name: yousef
+  title: Telling taxa apart (Yousef 2017)
+  sections:
+    1. Data:
+      - name: yousef_taxa
+        title: Taxa
+        show: [yousef/tables/taxa.tsv]
+
+    2. Accuracy:
+      - name: yousef_table1
+        title: Table 1. Between clades
+        show: [yousef/tables/table1.tsv]
+        link: [yousef/tables/table1_measures.tsv]
+      - name: yousef_table2
+        title: Table 2. Against nematodes
+        show: [yousef/tables/table2.tsv]
+        link: [yousef/tables/table2_measures.tsv]
+      - name: yousef_table3
+        title: Table 3. Against fishes
+        show: [yousef/tables/table3.tsv]
+        link: [yousef/tables/table3_measures.tsv]
+
+    3. Features and size:
+      - name: yousef_fig1
+        title: Figure 1. IT features among the top ranked
+        show: [yousef/figures/fig1.png, yousef/tables/leading_features.tsv]
+        link: [yousef/figures/fig1.pdf, yousef/tables/ranking.tsv, yousef/tables/motif_ranking.tsv]
+      - name: yousef_fig2
+        title: Figure 2. Accuracy against size
+        show: [yousef/figures/fig2.png]
+        link: [yousef/figures/fig2.pdf, yousef/tables/fig2.tsv, yousef/tables/fig2_measures.tsv]
+
+    4. All pairs of species:
+      - name: yousef_all_pairs
+        title: The implied tree beside the taxonomy
+        show: [yousef/figures/all_pairs.png, yousef/tables/tree_agreement.tsv]
+        link:
+          - yousef/figures/all_pairs.pdf
+          - yousef/tables/all_pairs.tsv
+          - yousef/tables/accuracy_matrix.tsv
+          - yousef/trees/implied.nwk
+          - yousef/trees/taxonomy.nwk
+
+    5. Beside the paper:
+      - name: yousef_paper
+        title: Accuracy, ours and published
+        show: [yousef/tables/paper.tsv]
+      - name: yousef_claims
+        title: The paper's claims
+        show: [yousef/tables/claims.tsv]
+
+    6. Checks:
+      - name: yousef_null
+        title: Null test
+        show: [yousef/tables/null_test.tsv]
+        link: [yousef/tables/null_test_measures.tsv]
+
 - name: provenance
   title: Provenance
   sections:

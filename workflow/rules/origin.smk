@@ -9,23 +9,11 @@ PLAN = read_plan(config["yousef"])
 TAXA, COMPARISONS = PLAN.sides, PLAN.comparisons
 RELEASE = mirbase(config["yousef"]["release"])
 MOTIF_SOURCES = [motif_source(fold) for fold in range(config["yousef"]["folds"] + 1)]
-
-
-def yousef_settings(*names):
-    return {name: config["yousef"][name] for name in names}
-
-
-def taxon_files(wildcards):
-    """The hairpins and motifs of both sides of a comparison."""
-    files = {}
-    for role, side in COMPARISONS[wildcards.comparison]._asdict().items():
-        files[role] = rules.prepare_taxon.output.hairpins.format(taxon=side.folder)
-        files[f"{role}_motifs"] = expand(rules.prepare_taxon.output.motifs, taxon=side.folder)
-    return files
-
-
-def comparison_files(output, comparisons):
-    return expand(rules.compare_taxa.output[output], comparison=[pair.folder for pair in comparisons])
+ROUND_SETTINGS = {name: config["yousef"][name] for name in ("rounds", "folds", "trees", "selected")}
+COUNTS_OF = {
+    name: [f"{YOUSEF}/comparisons/{pair.folder}/counts.tsv" for pair in experiment.comparisons]
+    for name, experiment in PLAN.experiments.items()
+}
 
 
 rule deal_folds:
@@ -44,7 +32,8 @@ rule deal_folds:
     params:
         code=code_of("deal_folds"),
         source=RELEASE,
-        settings={"seed": config["seed"]} | yousef_settings("species", "folds", "similarity", "identity"),
+        settings={"seed": config["seed"]}
+        | {name: config["yousef"][name] for name in ("species", "folds", "similarity", "identity")},
     script:
         "../scripts/deal_folds.py"
 
@@ -64,8 +53,10 @@ rule prepare_taxon:
         mem_mb=1000,
         runtime=15,
     params:
-        **yousef_settings("identity", "folds", "motifs"),
         code=code_of("prepare_taxon"),
+        identity=config["yousef"]["identity"],
+        folds=config["yousef"]["folds"],
+        motifs=config["yousef"]["motifs"],
         taxon=lambda wildcards: TAXA[wildcards.taxon],
         seed=config["seed"],
     script:
@@ -95,7 +86,18 @@ rule describe_taxa:
 rule compare_taxa:
     """Test one taxon against another, with four feature sets in every round of both protocols."""
     input:
-        unpack(taxon_files),
+        positive=lambda wildcards: rules.prepare_taxon.output.hairpins.format(
+            taxon=COMPARISONS[wildcards.comparison].positive.folder
+        ),
+        positive_motifs=lambda wildcards: expand(
+            rules.prepare_taxon.output.motifs, taxon=COMPARISONS[wildcards.comparison].positive.folder
+        ),
+        negative=lambda wildcards: rules.prepare_taxon.output.hairpins.format(
+            taxon=COMPARISONS[wildcards.comparison].negative.folder
+        ),
+        negative_motifs=lambda wildcards: expand(
+            rules.prepare_taxon.output.motifs, taxon=COMPARISONS[wildcards.comparison].negative.folder
+        ),
     output:
         counts=f"{YOUSEF}/comparisons/{{comparison}}/counts.tsv",
         gains=f"{YOUSEF}/comparisons/{{comparison}}/gains.tsv",
@@ -109,7 +111,7 @@ rule compare_taxa:
     params:
         code=code_of("compare_taxa"),
         comparison=lambda wildcards: COMPARISONS[wildcards.comparison],
-        settings=yousef_settings("rounds", "folds", "trees", "selected"),
+        settings=ROUND_SETTINGS,
         seed=config["seed"],
     script:
         "../scripts/compare_taxa.py"
@@ -118,7 +120,7 @@ rule compare_taxa:
 rule compare_clades:
     """How well do hairpins tell Hominidae from other clades? Table 1."""
     input:
-        counts=comparison_files("counts", PLAN.experiments["table1"].comparisons),
+        counts=COUNTS_OF["table1"],
     output:
         table=f"{YOUSEF}/tables/table1.tsv",
         measures=f"{YOUSEF}/tables/table1_measures.tsv",
@@ -139,7 +141,7 @@ rule compare_clades:
 # How well do they tell human and gorilla from each nematode? Table 2.
 use rule compare_clades as compare_nematodes with:
     input:
-        counts=comparison_files("counts", PLAN.experiments["table2"].comparisons),
+        counts=COUNTS_OF["table2"],
     output:
         table=f"{YOUSEF}/tables/table2.tsv",
         measures=f"{YOUSEF}/tables/table2_measures.tsv",
@@ -153,7 +155,7 @@ use rule compare_clades as compare_nematodes with:
 # And from each fish? Table 3.
 use rule compare_clades as compare_fishes with:
     input:
-        counts=comparison_files("counts", PLAN.experiments["table3"].comparisons),
+        counts=COUNTS_OF["table3"],
     output:
         table=f"{YOUSEF}/tables/table3.tsv",
         measures=f"{YOUSEF}/tables/table3_measures.tsv",
@@ -167,7 +169,7 @@ use rule compare_clades as compare_fishes with:
 # Do taxa with more hairpins give better models? For Figure 2.
 use rule compare_clades as compare_taxon_sizes with:
     input:
-        counts=comparison_files("counts", PLAN.experiments["fig2"].comparisons),
+        counts=COUNTS_OF["fig2"],
     output:
         table=f"{YOUSEF}/tables/fig2.tsv",
         measures=f"{YOUSEF}/tables/fig2_measures.tsv",
@@ -181,7 +183,10 @@ use rule compare_clades as compare_taxon_sizes with:
 rule rank_features:
     """Which features carry the most information about the taxon? For Figure 1."""
     input:
-        gains=comparison_files("gains", PLAN.experiments["table1"].grid),
+        gains=[
+            rules.compare_taxa.output.gains.format(comparison=pair.folder)
+            for pair in PLAN.experiments["table1"].grid
+        ],
     output:
         ranking=f"{YOUSEF}/tables/ranking.tsv",
         motif_ranking=f"{YOUSEF}/tables/motif_ranking.tsv",
@@ -214,10 +219,11 @@ rule run_null_test:
         mem_mb=1500,
         runtime=30,
     params:
-        **yousef_settings("identity", "motifs"),
         code=code_of("run_null_test"),
+        identity=config["yousef"]["identity"],
+        motifs=config["yousef"]["motifs"],
         taxon=PLAN.null_taxon,
-        settings=yousef_settings("rounds", "folds", "trees", "selected"),
+        settings=ROUND_SETTINGS,
         seed=config["seed"],
     script:
         "../scripts/run_null_test.py"
@@ -240,7 +246,7 @@ rule compare_all_pairs:
         code=code_of("compare_all_pairs"),
         settings={"seed": config["seed"]}
         | config["yousef"]["all_pairs"]
-        | yousef_settings("identity", "folds", "trees"),
+        | {name: config["yousef"][name] for name in ("identity", "folds", "trees")},
     script:
         "../scripts/compare_all_pairs.py"
 

@@ -13,5 +13,6 @@ if TYPE_CHECKING:
 start_job(snakemake.log[0])
 files, output = snakemake.input, snakemake.output
 measures = {name: read_table(files[name]) for name in EXPERIMENTS}
-write_table(beside_paper(read_table(files.published), measures), output.numbers)
-write_table(judge_claims(measures, read_table(files.ranking), snakemake.params.alpha), output.claims)
+ranking = read_table(files.ranking)
+write_table(beside_paper(read_table(files.published), measures, ranking), output.numbers)
+write_table(judge_claims(measures, ranking, snakemake.params.alpha), output.claims)

@@ -13,7 +13,9 @@ if TYPE_CHECKING:
 
 start_job(snakemake.log[0])
 params = snakemake.params
-hairpins = mark_members(hairpins_of(params.taxon, read_table(snakemake.input.pool)), params.identity)
+hairpins = mark_members(
+    hairpins_of(params.taxon, read_table(snakemake.input.pool)), params.identity, params.seed
+)
 taxon = add_motifs(params.taxon.name, hairpins, params.folds, params.motifs, params.seed)
 write_table(taxon.hairpins, snakemake.output.hairpins)
 for motifs, path in zip(taxon.motifs, snakemake.output.motifs, strict=True):

@@ -66,7 +66,9 @@ def draw_size_effect(measures: pd.DataFrame) -> Figure:
     figure = new_figure(10, 4.8)
     keys = ["protocol", "positive", "negative", "in_mean", "clade"]
     values = ["negative_hairpins", "accuracy", "accuracy_sd"]
-    points = measures.fillna({"clade": "Other"}).groupby(keys, sort=False)[values].mean().reset_index()
+    points = (
+        measures.fillna({"clade": "Single species"}).groupby(keys, sort=False)[values].mean().reset_index()
+    )
     colours = dict(zip(points["clade"].unique(), cycle([BLUE, VERMILION, GREEN, ORANGE, PURPLE])))
     for axes, rows in _protocol_panels(figure, points):
         for row in rows.itertuples():
@@ -75,11 +77,8 @@ def draw_size_effect(measures: pd.DataFrame) -> Figure:
             axes.plot(
                 *place, "o" if row.in_mean else "D", color=colour, ms=5 if row.in_mean else 7, mec="white"
             )
-            if not row.in_mean or row.Index in (
-                rows["accuracy"].idxmin(),
-                rows["negative_hairpins"].idxmin(),
-            ):
-                axes.annotate(row.negative, place, (0, 7), textcoords="offset points", ha="center", size=8)
+            if row.negative_hairpins == rows["negative_hairpins"].min():
+                axes.annotate(row.negative, place, (5, 3), textcoords="offset points", size=8)
         axes.axhline(CHANCE, color=MUTED, ls="--", lw=0.8)
         axes.margins(x=0.1)
         axes.set(xlabel="Non-redundant hairpins", ylabel="Accuracy (%), with the SD between rounds")

@@ -9,6 +9,8 @@ from matplotlib.figure import Figure
 from crossmir.figures.style import INK, MUTED, SEQUENTIAL, SKY, add_colour_bar, new_figure, styled
 from crossmir.studies.yousef.design import CHANCE
 
+Places = dict[Clade, tuple[float, float]]
+
 
 @styled()
 def draw_pair_trees(matrix: pd.DataFrame, implied: Clade, taxonomy: Clade) -> Figure:
@@ -18,7 +20,7 @@ def draw_pair_trees(matrix: pd.DataFrame, implied: Clade, taxonomy: Clade) -> Fi
         _turn_towards(tree, _rows(model))
     rows, true_rows = _rows(implied), _rows(taxonomy)
     figure = new_figure(12, max(4.5, 1.8 + 0.15 * len(rows)))
-    heat, left, links, right = figure.subplots(1, 4, sharey=True, width_ratios=(5, 2, 1.1, 3.6))
+    heat, left, links, right = figure.subplots(1, 4, sharey=True, width_ratios=(5, 2, 1.3, 3.6))
 
     image = heat.imshow(
         matrix.loc[list(rows), list(rows)], cmap=SEQUENTIAL, vmin=CHANCE, vmax=100, aspect="auto"
@@ -32,14 +34,12 @@ def draw_pair_trees(matrix: pd.DataFrame, implied: Clade, taxonomy: Clade) -> Fi
     _draw_tree(left, implied, rows, {node: CHANCE + height - x for node, x in implied.depths().items()})
     left.set(title="(b)  Implied tree", xlabel="Accuracy (%)", xlim=(CHANCE + height + 1, CHANCE))
     for code, row in rows.items():
-        links.plot((0.27, 0.73), (row, true_rows[code]), color=SKY, lw=0.8)
+        links.plot((0.36, 0.64), (row, true_rows[code]), color=SKY, lw=0.8)
         links.text(0, row, code, va="center", size=8)
         links.text(1, true_rows[code], code, va="center", ha="right", size=8)
     links.set_xlim(0, 1)
-    levels = {node: max(node.depths(unit_branch_lengths=True).values()) for node in taxonomy.find_clades()}
-    _draw_tree(
-        right, taxonomy, true_rows, {node: level - min(levels.values()) for node, level in levels.items()}
-    )
+    levels = {node: _level(node) for node in taxonomy.find_clades()}
+    _name_nodes(right, _draw_tree(right, taxonomy, true_rows, levels))
     right.set_title("(c)  NCBI taxonomy")
     right.set_xlim(0, 1.15 * right.get_xlim()[1])
     left.spines["left"].set_visible(False)
@@ -58,16 +58,31 @@ def _turn_towards(tree: Clade, rows: dict[str, int]) -> None:
         node.clades.sort(key=lambda child: np.mean([rows[leaf.name] for leaf in child.get_terminals()]))
 
 
-def _draw_tree(axes: Axes, node: Clade, rows: dict[str, int], x: dict[Clade, float]) -> float:
-    """Draw a node's branches and return its height on the page. Nodes of three leaves or more are named."""
-    if node.is_terminal():
-        return rows[node.name]
-    heights = [_draw_tree(axes, child, rows, x) for child in node]
-    for child, height in zip(node, heights, strict=True):
-        axes.plot((x[child], x[node], x[node]), (height, height, heights[0]), color=INK, lw=0.8)
-    middle = (heights[0] + heights[-1]) / 2
-    if node.name and node.count_terminals() >= 3:
-        box = {"facecolor": "white", "edgecolor": "none", "pad": 0.3, "alpha": 0.85}
-        place = (x[node], middle)
-        axes.annotate(node.name, place, (2, 2.5), textcoords="offset points", size=6.5, color=MUTED, bbox=box)
-    return middle
+def _level(node: Clade) -> float:
+    return max((_level(child) + 1 for child in node), default=0)
+
+
+def _draw_tree(axes: Axes, tree: Clade, rows: dict[str, int], x: dict[Clade, float]) -> Places:
+    """Draw a tree's branches and return where its nodes are, children before parents."""
+    places: Places = {}
+    for node in tree.find_clades(order="postorder"):
+        heights = [places[child][1] for child in node] or [rows[node.name]]
+        places[node] = (x[node], (heights[0] + heights[-1]) / 2)
+        for child in node:
+            start, height = places[child]
+            axes.plot((start, x[node], x[node]), (height, height, heights[0]), color=INK, lw=0.8)
+    return places
+
+
+def _name_nodes(axes: Axes, places: Places) -> None:
+    """Name the nodes of three leaves or more, from the root down, wherever there is room."""
+    box = {"facecolor": "white", "edgecolor": "none", "pad": 0.3, "alpha": 0.85}
+    label_width = max(x for x, _ in places.values()) / 3
+    taken: list[tuple[float, float]] = []
+    for node, (x, y) in reversed(places.items()):
+        free = all(abs(x - other_x) > label_width or abs(y - other_y) > 0.7 for other_x, other_y in taken)
+        if node.name and node.count_terminals() >= 3 and free:
+            taken.append((x, y))
+            axes.annotate(
+                node.name, (x, y), (2, 2.5), textcoords="offset points", size=6.5, color=MUTED, bbox=box
+            )

@@ -20,7 +20,7 @@ def compare_all_pairs(
 
     No pair trains on more than the smallest admissible species could, lest size pass for distance.
     """
-    marked = {code: mark_members(rows, identity) for code, rows in pool.groupby("species")}
+    marked = {code: mark_members(rows, identity, seed) for code, rows in pool.groupby("species")}
     species = {code: rows for code, rows in marked.items() if rows[STRICT].sum() >= min_hairpins}
     if len(species) < 3:
         raise DataError(

@@ -26,7 +26,7 @@ class FoldFeatures:
     def __init__(self, hairpins: pd.DataFrame, taxa: tuple[TaxonData, TaxonData], fold: int) -> None:
         packed = pack(hairpins["sequence"])
         motif_scores = [profile_scores(packed, taxon.motifs[fold]) for taxon in taxa]
-        blocks = [kmer_frequencies(packed), information_features(packed), *motif_scores]
+        blocks: list[np.ndarray] = [kmer_frequencies(packed), information_features(packed), *motif_scores]
         self._fixed = np.hstack(blocks, dtype=np.float32)
         self._markov = MarkovScorer(packed)
         self._own_scores = [_mean_z_score(scores) for scores in motif_scores]

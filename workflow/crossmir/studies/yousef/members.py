@@ -1,9 +1,9 @@
 """The hairpins that each protocol keeps of a taxon."""
 
-import numpy as np
 import pandas as pd
 
 from crossmir.errors import DataError
+from crossmir.seeds import derive_seed
 from crossmir.sequences.cluster import cluster_by_identity
 from crossmir.studies.yousef.design import PUBLISHED, STRICT
 from crossmir.studies.yousef.taxa import Side
@@ -17,19 +17,21 @@ def hairpins_of(side: Side, pool: pd.DataFrame) -> pd.DataFrame:
     return hairpins
 
 
-def mark_members(hairpins: pd.DataFrame, identity: float) -> pd.DataFrame:
+def mark_members(hairpins: pd.DataFrame, identity: float, seed: int) -> pd.DataFrame:
     """Add the column ambiguous, and one per protocol that says whether it keeps the hairpin.
 
-    Both keep the centres of clusters: the published style clusters each species alone, so orthologues stay,
-    and the strict protocol clusters the whole taxon.
+    The published style keeps the centres of each species' own clusters, so orthologues stay. The strict
+    protocol clusters the whole taxon and keeps a random member of each cluster: the centre is the longest,
+    so keeping it would make length a sign of a taxon with many species.
     """
     table = hairpins.assign(ambiguous=~hairpins["sequence"].str.fullmatch("[ACGU]+"))
     usable = table[~table["ambiguous"]]
-    within_species = [row for _, rows in usable.groupby("species") for row in _centres(rows, identity)]
-    table[STRICT] = table.index.isin(_centres(usable, identity))
-    table[PUBLISHED] = table.index.isin(within_species)
+    lots = usable["id"].map(lambda name: derive_seed(seed, "member", name))
+    table[STRICT] = table.index.isin(lots.groupby(_centres(usable, identity).to_numpy()).idxmin())
+    centres = [row for _, rows in usable.groupby("species") for row in _centres(rows, identity)]
+    table[PUBLISHED] = table.index.isin(centres)
     return table
 
 
 def _centres(hairpins: pd.DataFrame, identity: float) -> pd.Index:
-    return hairpins.index[np.unique(cluster_by_identity(hairpins["sequence"].tolist(), identity))]
+    return hairpins.index[cluster_by_identity(hairpins["sequence"].tolist(), identity)]

@@ -24,7 +24,7 @@ def run_null_test(
     first, second = (
         add_motifs(
             f"{name} half {half + 1}",
-            mark_members(hairpins[half_of == half], identity),
+            mark_members(hairpins[half_of == half], identity, seed),
             settings["folds"],
             motifs,
             seed,

@@ -15,26 +15,30 @@ NEGLIGIBLE = 2
 """Points of accuracy that a larger feature set may gain while k-mers still suffice."""
 
 
-def beside_paper(published: pd.DataFrame, measures: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+def beside_paper(
+    published: pd.DataFrame, measures: Mapping[str, pd.DataFrame], ranking: pd.DataFrame
+) -> pd.DataFrame:
     """Return each published number with ours under both protocols; ours is empty if the run lacks it."""
+    results = {name: table.assign(value=table["accuracy"]) for name, table in measures.items()}
+    results["fig1"] = ranking.assign(value=ranking["it_share"], in_mean=True)
     table = published[["quantity", "paper"]].copy()
     for protocol in PROTOCOLS:
         table[protocol] = [
-            _our_number(row, measures[row.experiment], protocol) for row in published.itertuples()
+            _our_number(row, results[row.experiment], protocol) for row in published.itertuples()
         ]
     return table.assign(difference=table[PUBLISHED] - table["paper"])
 
 
-def _our_number(row: Any, measures: pd.DataFrame, protocol: str) -> float:
+def _our_number(row: Any, results: pd.DataFrame, protocol: str) -> float:
     """Select by the row's filled columns, and average over what it leaves open."""
-    chosen = measures[measures["protocol"] == protocol]
+    chosen = results[results["protocol"] == protocol]
     if pd.isna(row.negative):
         chosen = chosen[chosen["in_mean"]]
-    for column in (*PAIR, "clade", "feature_set"):
+    for column in (*PAIR, "clade", "feature_set", "rank"):
         if pd.notna(value := getattr(row, column)):
             chosen = chosen[chosen[column] == value]
-    values = chosen.groupby(PAIR)["accuracy"].mean()
-    return values.max() - values.min() if row.statistic == "range" else values.mean()
+    values = chosen.groupby(PAIR)["value"].mean()
+    return values.max() - values.min() if row.statistic == "range" else values.agg(row.statistic)
 
 
 def judge_claims(measures: Mapping[str, pd.DataFrame], ranking: pd.DataFrame, alpha: float) -> pd.DataFrame:
@@ -57,8 +61,8 @@ def _judgements(
     for name in FEATURE_SETS:
         if name != KMERS:
             yield judge(
-                f"k-mers do as well as {name}",
-                f"Table 1: mean accuracy of {name} less that of k-mers",
+                f"k-mers do as well as the set {name!r}",
+                "Table 1: mean accuracy of that set less that of k-mers",
                 mean_of(accuracy[name] - accuracy[KMERS], alpha),
                 below=NEGLIGIBLE,
             )
@@ -73,6 +77,12 @@ def _judgements(
         "Figure 2: rank correlation of a species' accuracy with its hairpins",
         _trend(insects, "negative_hairpins", alpha),
         above=0,
+    )
+    yield judge(
+        "IT features lead the ranking",
+        "Figure 1: mean percentage of IT features among the top two",
+        mean_of(ranking.loc[ranking["rank"] == 2, "it_share"], alpha),
+        above=50,
     )
     leaders = ranking.loc[ranking["rank"] == 1, "feature"]
     share = binomtest(int(leaders.isin(MARKOV_NAMES).sum()), len(leaders))

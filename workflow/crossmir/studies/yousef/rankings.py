@@ -23,7 +23,7 @@ def rank_features(gains: pd.DataFrame) -> dict[str, pd.DataFrame]:
     return {
         "ranking": ranking.assign(it_share=100 * found / ranking["rank"]),
         "motif_ranking": _ranking(gains, "kmers+motifs"),
-        "leaders": pd.DataFrame({"rank": range(1, 11), **leaders}),
+        "leaders": pd.DataFrame(leaders).rename(lambda row: row + 1).rename_axis("rank").reset_index(),
     }
 
 

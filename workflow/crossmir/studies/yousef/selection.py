@@ -20,7 +20,7 @@ def information_gain(positives: np.ndarray, negatives: np.ndarray) -> np.ndarray
     first, second = ((rows <= cuts).sum(axis=1, dtype=np.int32) for rows in (positives, negatives))
     left = _entropy_sum(first, second) + _entropy_sum(len(positives) - first, len(negatives) - second)
     gain = _entropy_sum(len(positives), len(negatives)) - left.min(axis=0)
-    return np.maximum(gain, 0) / (len(ordered) * np.log(2))
+    return np.clip(gain / (len(ordered) * np.log(2)), 0, 1)
 
 
 def _entropy_sum(first: np.ndarray | int, second: np.ndarray | int) -> np.ndarray:
