@@ -113,7 +113,7 @@ def test_a_species_of_seven_hairpins_works(pool):
     assert result["gains"]["gain"].between(0, 1).all()
 
 
-def test_the_null_test_passes_strict_and_exposes_the_published_style(pool):
+def test_strict_halves_stay_at_chance_and_show_the_motif_shift(pool):
     hairpins = pool[pool["species"] == "dme"]
     result = run_null_test("dme", hairpins, 0.9, MOTIFS | {"count": 60, "max_width": 50}, SETTINGS, 1)
     table = result["table"].set_index(["protocol", "feature_set"])
