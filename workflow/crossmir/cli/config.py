@@ -1,5 +1,6 @@
 """``crossmir config``."""
 
+import json
 import shlex
 import shutil
 from pathlib import Path
@@ -22,5 +23,9 @@ def config(folder: Annotated[Path, typer.Argument(metavar="FOLDER")] = Path("con
     folder.mkdir(parents=True, exist_ok=True)
     for path in originals:
         shutil.copyfile(path, folder / path.name)  # not its mode: an installation may be read-only
+    settings = folder / "config.yaml"
+    own_table = f"species_table: {json.dumps(str(folder / 'species.tsv'))}"
+    text = settings.read_text(encoding="utf-8")
+    settings.write_text(text.replace("species_table: config/species.tsv", own_table), encoding="utf-8")
     print(f"Copied {', '.join(path.name for path in originals)} to {folder}. Edit them, then:")
-    print(f"  crossmir run --configfile {shlex.quote(str(folder / 'config.yaml'))}")
+    print(f"  crossmir run --configfile {shlex.quote(str(settings))}")

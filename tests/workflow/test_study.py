@@ -1,0 +1,94 @@
+"""The whole default workflow at a tiny size, from a copy of the project and in another folder."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from crossmir.paths import project_file
+from crossmir.tables import read_table
+
+TINY = {
+    "name": "tiny",
+    "pseudo_hairpins": {"count": 60, "minimum": 30},
+    "lopes": {"species": ["dme", "dre"], "repetitions": 2, "train_size": 20, "test_size": 10, "shuffles": 4},
+    "yousef": {"rounds": 5, "trees": 10, "motifs": {"count": 2}},
+}
+
+
+def snakemake(folder, *arguments, project=None):
+    project = project or project_file()
+    (folder / "tiny.yaml").write_text(yaml.safe_dump(TINY))
+    command = [sys.executable, "-m", "snakemake", *arguments, "--snakefile", project / "Snakefile"]
+    command += ["--configfile", project / "config" / "quick.yaml", "tiny.yaml"]
+    environment = os.environ | {"PYTHONPATH": str(project / "workflow")}
+    run = subprocess.run(command, cwd=folder, env=environment, text=True, capture_output=True)
+    assert run.returncode == 0, run.stderr
+    return run.stdout + run.stderr
+
+
+def planned_rules(folder, *arguments, project=None):
+    return set(
+        re.findall(r"^(?:local)?rule (\w+):", snakemake(folder, "-n", *arguments, project=project), re.M)
+    )
+
+
+def tables(folder):
+    results = folder / "results" / "tiny"
+    files = (file for file in results.rglob("*.tsv") if "benchmarks" not in file.parts)
+    return {file.relative_to(results): file.read_bytes() for file in files}
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("my study")
+    return folder, snakemake(folder, "--cores", "2")
+
+
+def test_the_run_ends_by_naming_its_report(finished):
+    folder, output = finished
+    report = folder / "results" / "tiny" / "report.html"
+    assert f"Open the report: {report}" in output
+    assert "Table 3" in report.read_text(encoding="utf-8")
+    table3 = read_table(report.parent / "lopes" / "tables" / "table3.tsv")
+    assert table3.species.tolist() == ["dme", "dre"]
+    assert (table3.C1 > 70).all()
+
+
+def test_a_second_run_does_nothing(finished):
+    assert "Nothing to be done" in snakemake(finished[0], "--cores", "2")
+
+
+def test_one_core_gives_the_same_tables(finished, tmp_path):
+    snakemake(tmp_path, "lopes_table3", "lopes_homology", "lopes_controls", "yousef_table2", "--cores", "1")
+    ours = tables(tmp_path)
+    assert len(ours) > 15
+    assert ours.items() <= tables(finished[0]).items()
+
+
+@pytest.mark.parametrize(
+    ("edited", "rerun", "spared"),
+    [
+        ("figures/style.py", {"draw_transfer", "write_report"}, {"fit_classifiers", "compare_classifiers"}),
+        (
+            "learners/smo.py",
+            {"fit_classifiers", "compare_classifiers"},
+            {"extract_features", "draw_hairpins"},
+        ),
+        ("folding/vectors.py", {"draw_hairpins", "extract_features"}, {"record_sources"}),
+    ],
+)
+def test_an_edit_to_the_library_reruns_what_depends_on_it(finished, tmp_path, edited, rerun, spared):
+    for part in ("workflow", "config", "envs"):
+        shutil.copytree(project_file(part), tmp_path / part)
+    shutil.copy(project_file("Snakefile"), tmp_path)
+    (tmp_path / "resources").symlink_to(project_file("resources"))
+    with (tmp_path / "workflow" / "crossmir" / edited).open("a") as file:
+        file.write("\n")
+    planned = planned_rules(finished[0], "--rerun-triggers", "params", project=tmp_path)
+    assert rerun <= planned
+    assert planned.isdisjoint(spared)
