@@ -6,7 +6,7 @@ from crossmir.datasets.hairpins import collect_negatives, collect_positives, hai
 from crossmir.datasets.reserved import is_reserved
 from crossmir.datasets.species import Species
 from crossmir.errors import DataError
-from crossmir.sequences.fasta import Record
+from crossmir.sequences.fasta import Record, read_fasta
 
 REDUNDANCY = {"similarity": 0.8, "anchored": True}
 HUMAN = Species("hsa", "Homo sapiens", "Vertebrata", "animal", "mirbase21", "hsa", "bundled")
@@ -53,15 +53,19 @@ def test_unusable_positives_are_refused(tmp_path, text, cause):
         positives_of(tmp_path / "mine.fa", text)
 
 
-def test_reserved_genes_are_left_out_of_bundled_cds_only():
-    path, positives = cds_source(HUMAN).path, [Record("a", "", "A" * 100)]
-
-    def reserved(species):
-        negatives = collect_negatives(species, path, positives, 1, REDUNDANCY, SETTINGS)
-        return sum(is_reserved(record.id.partition(":")[0]) for record in negatives.records)
-
-    assert reserved(HUMAN) == reserved(HUMAN._replace(species="ptr")) == 0
-    assert 2 <= reserved(HUMAN._replace(cds=path)) <= 20
+def test_reserved_genes_give_no_negatives_under_any_name(tmp_path):
+    genes = [gene.sequence for gene in read_fasta(cds_source(HUMAN).path)]
+    reserved = "N".join(gene.sequence for gene in read_fasta(cds_source(HUMAN).path) if is_reserved(gene.id))
+    path = tmp_path / "renamed.fa"
+    path.write_text("".join(f">gene{number}\n{gene}\n" for number, gene in enumerate(genes)))
+    species, positives = HUMAN._replace(species="ptr", cds_from="ptr"), [Record("a", "", "A" * 100)]
+    negatives = collect_negatives(species, path, positives, 1, REDUNDANCY, SETTINGS | {"minimum": 50})
+    assert not any(record.sequence in reserved for record in negatives.records)
+    assert 2 <= negatives.summary["reserved"] <= 25
+    assert (
+        sum(negatives.summary[fate] for fate in ("shortfall", "reserved", "redundant", "non_redundant"))
+        == 100
+    )
 
 
 def test_too_few_negatives_are_refused():

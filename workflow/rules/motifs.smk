@@ -1,13 +1,13 @@
 # The origin of resources/ss_motifs.txt. No other rule asks for this one.
 
-from crossmir.datasets.reserved import RESERVED_IN
+from crossmir.datasets.reserved import RESERVED_FILES
 
 
 rule mine_motifs:
     """Mine FS5's sequence-structure motifs from hairpins and genes that no study tests on."""
     input:
         hairpins=project_file("resources", "mirbase21", "hairpin.fa.gz"),
-        genes=[project_file("resources", "cds", f"{code}.fa.gz") for code in RESERVED_IN],
+        genes=RESERVED_FILES,
         species=project_file("config", "species.tsv"),
     output:
         motifs=f"{RESULTS}/motifs/ss_motifs.txt",

@@ -59,15 +59,10 @@ def id_prefix(species: Species) -> str:
     return "" if own_file else species.species
 
 
-def is_bundled_cds(species: Species) -> bool:
-    """Tell whether a species' negatives come from the sample of genes shipped with the workflow."""
-    return species.cds.lower() == BUNDLED
-
-
 def cds_source(species: Species) -> Source:
     """Return the coding sequences that a species' negatives are cut from: its own or its stand-in's."""
     name = f"cds/{species.cds_from}.fa.gz"
-    if not is_bundled_cds(species):
+    if species.cds.lower() != BUNDLED:
         return _users_file(name, species.cds)
     path = project_file("resources", name)
     if not path.is_file():

@@ -1,7 +1,7 @@
 """Families of precursors: those that share a name's number or are near-copies, across species."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -11,8 +11,15 @@ from scipy.sparse.csgraph import connected_components
 
 from crossmir.sequences.cluster import linked_groups
 
+SHARED_WORD = 30
+
 _PLANT_NAME = re.compile(r"[a-z0-9]+-(MIR\d+)")
 _OTHER_NAME = re.compile(r"[a-z0-9]+-((?:mir|let|lin|lsy)-(?:iab-|[a-z]*)\d+|bantam)", re.IGNORECASE)
+
+
+def shared_words(sequence: str) -> Iterator[str]:
+    """Yield the 30-mers. Pseudo hairpins have no names to go by, and are related if they share one."""
+    return (sequence[start : start + SHARED_WORD] for start in range(len(sequence) - SHARED_WORD + 1))
 
 
 def name_family(name: str) -> str | None:

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from crossmir.datasets.catalogue import id_prefix, is_bundled_cds, positives_source
+from crossmir.datasets.catalogue import id_prefix, positives_source
 from crossmir.datasets.contents import read_source
 from crossmir.datasets.filters import Filters
 from crossmir.datasets.pseudo_hairpins import draw_pseudo_hairpins
-from crossmir.datasets.reserved import RESERVED_IN, is_reserved
+from crossmir.datasets.reserved import without_reserved
 from crossmir.datasets.species import Species
 from crossmir.errors import DataError
 from crossmir.seeds import derive_seed
@@ -82,11 +82,8 @@ def collect_negatives(
     redundancy: dict[str, Any],
     settings: dict[str, Any],
 ) -> HairpinClass:
-    """Cut pseudo hairpins as long as the positives, and remove redundancy."""
-    reserves = is_bundled_cds(species) and species.cds_from in RESERVED_IN
-    genes = [
-        gene._replace(description="") for gene in read_fasta(path) if not (reserves and is_reserved(gene.id))
-    ]
+    """Cut pseudo hairpins as long as the positives, drop those of reserved genes, and remove redundancy."""
+    genes = [gene._replace(description="") for gene in read_fasta(path)]
     drawn = draw_pseudo_hairpins(
         genes,
         [len(record.sequence) for record in positives],
@@ -96,7 +93,8 @@ def collect_negatives(
         margin=settings["margin"],
         filters=Filters(**settings["filters"]),
     )
-    kept = remove_redundancy(drawn.records, seed, **redundancy)
+    unseen = without_reserved(drawn.records)
+    kept = remove_redundancy(unseen, seed, **redundancy)
     if len(kept) < settings["minimum"]:
         raise DataError(
             f"{path} gives {len(kept)} pseudo hairpins for {species.species}, below "
@@ -108,7 +106,8 @@ def collect_negatives(
         "sought": settings["count"],
         **drawn.tallies,
         "shortfall": settings["count"] - len(drawn.records),
-        "redundant": len(drawn.records) - len(kept),
+        "reserved": len(drawn.records) - len(unseen),
+        "redundant": len(unseen) - len(kept),
         "non_redundant": len(kept),
     }
     return HairpinClass(kept, summary | _lengths(kept, "length") | _lengths(positives, "positive_length"))

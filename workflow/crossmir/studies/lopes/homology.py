@@ -1,20 +1,14 @@
 """How much of the transfer between species is homology between training and test hairpins."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
 
-from crossmir.datasets.families import assign_families
+from crossmir.datasets.families import assign_families, shared_words
 from crossmir.studies.lopes.classifiers import ALL_CLASSIFIERS
 from crossmir.studies.lopes.cross_species import KINSHIPS, kinship
-
-SHARED_WORD = 30
-
-
-def _words(sequence: str) -> Iterator[str]:
-    return (sequence[start : start + SHARED_WORD] for start in range(len(sequence) - SHARED_WORD + 1))
 
 
 def find_relatives(samples_of: Mapping[str, pd.DataFrame], similarity: float) -> pd.DataFrame:
@@ -29,7 +23,7 @@ def find_relatives(samples_of: Mapping[str, pd.DataFrame], similarity: float) ->
     family_of = dict(zip(zip(real["id"], real["sequence"], strict=True), families, strict=True))
 
     def marks(hairpin: tuple) -> Iterable[int | str]:
-        return [family_of[hairpin.id, hairpin.sequence]] if hairpin.real else _words(hairpin.sequence)
+        return [family_of[hairpin.id, hairpin.sequence]] if hairpin.real else shared_words(hairpin.sequence)
 
     related = []
     for repetition, rows in samples.groupby("repetition"):
