@@ -25,12 +25,15 @@ def suggest(word: object, valid: Collection[str]) -> str:
 
     >>> suggest("Seeds", ["name", "seed"])
     "did you mean 'seed'?"
+    >>> suggest("has", ["sha", "hsa", "hma"])
+    "did you mean 'hsa'?"
     """
     by_lower_case = {name.lower(): name for name in valid}
     typed = str(word).lower()
     # Species codes are so short that swapped letters would otherwise tie with unrelated codes.
     swapped = [name for name in by_lower_case if sorted(name) == sorted(typed)]
-    for nearest in get_close_matches(typed, swapped or by_lower_case, 1, cutoff=0 if swapped else 0.6):
+    swapped.sort(key=lambda name: sum(map(str.__ne__, name, typed)))
+    for nearest in swapped or get_close_matches(typed, by_lower_case, 1):
         return f"did you mean {by_lower_case[nearest]!r}?"
     return f"choose from {', '.join(valid)}."
 

@@ -146,9 +146,6 @@ def _clades() -> dict[str, set[str]]:
 
 
 def _hint(name: str, valid: list[str]) -> str:
-    # Among so many codes, swapped letters can fit several: "has" is as near to sha as to hsa.
-    if swapped := [other for other in valid if sorted(other) == sorted(name)]:
-        return f"did you mean {' or '.join(map(repr, swapped))}?"
     hint = suggest(name, valid)
     return hint if hint.endswith("?") else "resources/taxonomy.tsv lists the codes and names."
 
