@@ -11,6 +11,7 @@ from crossmir.errors import DataError
 from crossmir.paths import project_file
 from crossmir.schemas import load_schema
 from crossmir.settings import check_config
+from crossmir.studies.lopes.classifiers import ALL_CLASSIFIERS
 
 TABLE = """species\tname\tgroup\tkingdom\tcds_from\tcds
 hsa\tHomo sapiens\tVertébrés\tanimal\t\tmy genes.fa
@@ -61,6 +62,11 @@ def test_every_setting_has_a_default_a_description_and_a_line_in_the_manual():
             walk(inner, values[key])
 
     walk(load_schema("config"), checked())
+
+
+def test_exactly_the_studys_classifiers_can_be_featured():
+    featured = load_schema("config")["properties"]["lopes"]["properties"]["featured_classifiers"]
+    assert sorted(featured["items"]["enum"]) == sorted(ALL_CLASSIFIERS)
 
 
 def test_values_from_the_command_line_get_their_types():

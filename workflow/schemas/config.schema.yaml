@@ -139,11 +139,15 @@ properties:
         minItems: 1
         uniqueItems: true
         items:
-          description: a feature set and a learner
+          description: a feature set and a learner, or an ensemble
           enum: [
             FS1-SVM, FS2-SVM, FS3-SVM, FS4-SVM, FS5-SVM, FS6-SVM, FS7-SVM, SELECT-SVM,
             FS1-RF, FS2-RF, FS3-RF, FS4-RF, FS5-RF, FS6-RF, FS7-RF, SELECT-RF,
             FS1-J48, FS2-J48, FS3-J48, FS4-J48, FS5-J48, FS6-J48, FS7-J48, SELECT-J48,
+            Hyb37-SVM, HybS7-SVM, Hyb17-SVM, Ss1-SVM, Emv8-SVM, Ewv8-SVM,
+            Hyb37-RF, HybS7-RF, Hyb17-RF, Ss1-RF, Emv8-RF, Ewv8-RF,
+            Hyb37-J48, HybS7-J48, Hyb17-J48, Ss1-J48, Emv8-J48, Ewv8-J48,
+            Emv24, Ewv24,
           ]
       shuffle_check:
         description: the settings of the optional comparison with a larger number of shuffles
