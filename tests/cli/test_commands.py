@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 import RNA
+import yaml
 
 from crossmir.paths import project_file
 from crossmir.sequences.fasta import read_fasta, write_fasta
@@ -154,10 +155,18 @@ def test_version():
     assert crossmir("--version").stdout == f"crossmir {version('crossmir')}\n"
 
 
+def test_a_copied_config_reads_the_species_table_beside_it(tmp_path):
+    assert crossmir("config", "my: settings", cwd=tmp_path).returncode == 0
+    settings = yaml.safe_load((tmp_path / "my: settings" / "config.yaml").read_bytes())
+    assert settings["species_table"] == "my: settings/species.tsv"
+
+
 def test_config_is_copied_once(tmp_path):
     assert crossmir("config", cwd=tmp_path).returncode == 0
     copy = tmp_path / "config" / "config.yaml"
-    assert copy.read_bytes() == project_file("config", "config.yaml").read_bytes()
+    assert yaml.safe_load(copy.read_bytes()) == yaml.safe_load(
+        project_file("config", "config.yaml").read_bytes()
+    )
     copy.write_text("seed: 2\n")
     assert_fails(crossmir("config", cwd=tmp_path), 1, "already holds")
     assert copy.read_text() == "seed: 2\n"
