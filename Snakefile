@@ -19,6 +19,7 @@ include: "workflow/rules/classifiers.smk"
 include: "workflow/rules/detection.smk"
 include: "workflow/rules/checks.smk"
 include: "workflow/rules/origin.smk"
+include: "workflow/rules/origin_model.smk"
 include: "workflow/rules/report.smk"
 
 

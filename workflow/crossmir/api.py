@@ -4,6 +4,7 @@ Sequences are read as files are: DNA or RNA in any case, without their spaces an
 defaults to the cores that the process may use, and never changes a result.
 """
 
+from collections.abc import Iterable
 from functools import partial
 
 import pandas as pd
@@ -14,8 +15,12 @@ from crossmir.features.extract import extract_features
 from crossmir.features.sets import FEATURE_SETS
 from crossmir.folding import mfe
 from crossmir.folding.structures import dot_brackets
+from crossmir.models.origin.model import CONFIDENCE
+from crossmir.models.origin.references import label_references
+from crossmir.models.origin.scorer import origin_scorer
 from crossmir.scoring import Scorer, Sequences, score_sequences
 from crossmir.sequences.encoding import pack
+from crossmir.sequences.fasta import Record
 
 MAX_FOLD_LENGTH = 10_000
 MAX_FEATURES_LENGTH = 3_000
@@ -48,6 +53,26 @@ def features(
     0  1 -0.45
     """
     return score_sequences(sequences, features_scorer(feature_set, shuffles, seed), threads)
+
+
+def origin(
+    sequences: Sequences,
+    *,
+    expect: str | None = None,
+    reference: Iterable[Record] = (),
+    confidence: float = CONFIDENCE,
+    threads: int | None = None,
+) -> pd.DataFrame:
+    """Return ``id``, ``taxon``, ``rank``, ``confidence``, ``lineage``, ``nearest``, ``identity``, ``note``.
+
+    ``expect`` names the sample's taxon, and adds ``verdict``. ``reference`` holds further hairpins, each with
+    its taxon as its description.
+
+    >>> origin(["ACGU" * 20])["taxon"].tolist()
+    ['unknown']
+    """
+    scorer = origin_scorer(label_references(reference, "reference"), expect, confidence)
+    return score_sequences(sequences, scorer, threads)
 
 
 def fold_scorer() -> Scorer:

@@ -27,7 +27,10 @@ class Scorer:
     """What a command computes."""
 
     score: Callable[[list[str]], pd.DataFrame]
-    """Gives a row for each normalised sequence, also for an empty list. Threads call it concurrently."""
+    """Gives a row for each normalised sequence, also for an empty list. Threads call it concurrently.
+
+    A column ``note``, if it has one, is joined to the rows' other notes.
+    """
     max_length: int
     """A longer sequence is not scored."""
     folds: int = 1
@@ -92,5 +95,7 @@ def _score(scorer: Scorer, rows: list[_Row]) -> pd.DataFrame:
     scored = [number for number, row in enumerate(rows) if row.sequence]
     values = scorer.score([rows[number].sequence for number in scored]).set_axis(scored)
     ids = pd.Series([row.id for row in rows], name="id", dtype="str")
-    notes = pd.Series([row.note for row in rows], name="note", dtype="str")
+    own_notes = values.pop("note").dropna().to_dict() if "note" in values else {}
+    joined = ["; ".join(filter(None, (own_notes.get(number), row.note))) for number, row in enumerate(rows)]
+    notes = pd.Series(joined, name="note", dtype="str")
     return pd.concat([ids, values.reindex(ids.index), notes], axis="columns")

@@ -14,6 +14,7 @@ import typer
 from crossmir.cli.config import config
 from crossmir.cli.features import features
 from crossmir.cli.fold import fold
+from crossmir.cli.origin import origin
 from crossmir.cli.run import PassThrough, run
 from crossmir.errors import DataError
 
@@ -22,6 +23,7 @@ app = typer.Typer(
 )
 app.command()(fold)
 app.command()(features)
+app.command()(origin)
 app.command(cls=PassThrough, options_metavar="[--quick] [TARGETS] [SNAKEMAKE OPTIONS]")(run)
 app.command()(config)
 

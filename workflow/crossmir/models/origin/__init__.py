@@ -1,0 +1,1 @@
+"""Whose hairpin is it: placement in the tree of life, by homology and composition."""

@@ -1,0 +1,148 @@
+"""What speaks for a sequence being a hairpin, and for each child of a clade being its source.
+
+No feature names a taxon, so the same trees serve any set of references.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crossmir.features.kmers import word_counts
+from crossmir.folding.mfe import fold
+from crossmir.folding.structures import longest_stem_loops, pair_counts
+from crossmir.models.origin.atlas import Atlas, composition
+from crossmir.models.origin.clades import Clade, Rows
+from crossmir.sequences.encoding import Packed, pack
+from crossmir.sequences.search import MATCH_SCORE, search
+
+_SPECIES_ALIGNED = 24
+_CHANCE_SCORE = 30  # unrelated hairpins commonly reach it
+_VOTE_SCALE = 8  # a hit that scores this much less than the best has 1/e of its vote
+_PRIOR_HAIRPINS = 10  # draw the centroid of a small clade towards its parent's
+
+
+class Evidence(NamedTuple):
+    """A row for each query."""
+
+    shape: NDArray[np.float64]
+    """Features of the sequence alone, and of its best hit."""
+    coordinates: NDArray[np.float64]
+    """Its composition, in the atlas's coordinates."""
+    lengths: NDArray[np.int64]
+    scores: NDArray[np.float32]
+    """``[query, species]``: of the species' best hairpin, or 0 if it is no better than chance."""
+    identities: NDArray[np.float32]
+    """Likewise."""
+    nearest: NDArray[np.int32]
+    """``[query, species]``: that hairpin's number in the atlas."""
+
+
+def gather_evidence(atlas: Atlas, sequences: list[str]) -> Evidence:
+    """Fold sequences, and compare them with an atlas."""
+    packed = pack(sequences)
+    hits = search(atlas.index, packed, _SPECIES_ALIGNED, atlas.species)
+    found = hits.scores > _CHANCE_SCORE
+    cells = np.nonzero(found)[0], atlas.species[hits.targets[found]]
+    scores, identities = np.zeros((2, len(sequences), len(atlas.lineages)), np.float32)
+    nearest = np.zeros(scores.shape, np.int32)
+    scores[cells], identities[cells], nearest[cells] = (
+        hits.scores[found],
+        hits.identities[found],
+        hits.targets[found],
+    )
+    shape = np.column_stack(
+        [_describe(packed), scores.max(axis=1), identities.max(axis=1), found.sum(axis=1)]
+    )
+    # Unlike a matrix product, einsum rounds a row the same way whatever its neighbours.
+    coordinates = np.einsum("qi,ij->qj", composition(packed), atlas.whitening)
+    return Evidence(shape, coordinates, packed.lengths, scores, identities, nearest)
+
+
+def fork_features(atlas: Atlas, evidence: Evidence, clade: Clade, rows: Rows) -> NDArray[np.float32]:
+    """Return ``[row, child, feature]``: how each child compares with its siblings and with the outside."""
+    scores, identities, shape = evidence.scores[rows], evidence.identities[rows], evidence.shape[rows]
+    best, perfect = scores.max(axis=1), MATCH_SCORE * evidence.lengths[rows]
+    votes = np.where(scores > 0, np.exp((scores - best[:, None]) / _VOTE_SCALE), 0)
+
+    # The parts are the children, and then all that lies outside the clade.
+    runs = [np.r_[child.species] for child in clade.children]
+    runs.append(np.r_[: clade.species.start, clade.species.stop : len(atlas.sizes)])
+    score, identity, vote, hit = (
+        np.column_stack([reduce(values[:, run], axis=1, initial=0) for run in runs])
+        for reduce, values in ((np.max, scores), (np.max, identities), (np.sum, votes), (np.sum, scores > 0))
+    )
+    vote /= np.maximum(vote.sum(axis=1, keepdims=True), 1)
+    species = np.array([len(run) for run in runs])
+    hairpins = np.array([atlas.sizes[run].sum() for run in runs])
+    weights = np.array([np.sqrt(atlas.sizes[run]).sum() for run in runs[:-1]])
+    lengths = np.array(
+        [np.average(atlas.lengths[run], weights=np.sqrt(atlas.sizes[run])) for run in runs[:-1]]
+    )
+    likelihood = _log_likelihoods(atlas, evidence.coordinates[rows], clade)
+    posterior = np.exp(likelihood - likelihood.max(axis=1, keepdims=True)) * weights
+    posterior /= posterior.sum(axis=1, keepdims=True)
+
+    children = []
+    for own in range(len(clade.children)):
+        others = [other for other in range(len(clade.children)) if other != own]
+        rival_score = score[:, others].max(axis=1, initial=0)
+        rival_identity = identity[:, others].max(axis=1, initial=0)
+        rival_hits, rival_species = hit[:, others].sum(axis=1), species[others].sum()
+        columns = (
+            *(score[:, own], rival_score, score[:, -1]),
+            *(score[:, own] - rival_score, score[:, own] - score[:, -1]),
+            *(score[:, own] / perfect, (score[:, own] - np.maximum(rival_score, score[:, -1])) / perfect),
+            *(identity[:, own], rival_identity, identity[:, -1]),
+            *(identity[:, own] - rival_identity, identity[:, own] - identity[:, -1]),
+            *(vote[:, own], vote[:, others].sum(axis=1), vote[:, -1]),
+            *(hit[:, own], rival_hits, hit[:, -1]),
+            *(hit[:, own] / species[own], rival_hits / max(rival_species, 1)),
+            *(posterior[:, own], likelihood[:, own] - likelihood[:, others].max(axis=1, initial=-1e3)),
+            *np.round(
+                np.log2(1 + np.array([species[own], rival_species, hairpins[own], hairpins[others].sum()]))
+            ),
+            np.round(weights[own] / weights.sum(), 1),
+            np.round(np.log(lengths[own] / np.average(lengths, weights=weights)), 1),
+            *shape.T,
+        )
+        children.append(np.array(np.broadcast_arrays(*columns), np.float32).T)
+    return np.stack(children, axis=1)
+
+
+def _log_likelihoods(atlas: Atlas, coordinates: NDArray[np.float64], clade: Clade) -> NDArray[np.float64]:
+    """Return ``[row, child]`` by linear discriminant analysis, relative to the clade itself.
+
+    A species counts by the root of its size, so that the few well-studied ones do not define their clades.
+    """
+
+    def centroid(part: Clade) -> NDArray[np.float64]:
+        return np.average(atlas.centroids[part.species], 0, np.sqrt(atlas.sizes[part.species]))
+
+    centre = centroid(clade)
+    sizes = np.array([[atlas.sizes[child.species].sum()] for child in clade.children])
+    offsets = (
+        np.array([centroid(child) - centre for child in clade.children]) * sizes / (sizes + _PRIOR_HAIRPINS)
+    )
+    return np.einsum("qi,ci->qc", coordinates - centre, offsets) - (offsets**2).sum(axis=1) / 2
+
+
+def _describe(packed: Packed) -> NDArray[np.float64]:
+    """Return length, composition, complexity, and measures of the structure of minimum free energy."""
+    lengths, folded = packed.lengths, fold(packed)
+    a, c, g, u = word_counts(packed, 1).T / lengths
+    triplets = word_counts(packed, 3) / lengths[:, None]
+    cpg = word_counts(packed, 2)[:, 6] / lengths
+    pairs, stem = (
+        pair_counts(folded.partners, packed.starts),
+        longest_stem_loops(folded.partners, packed.starts),
+    )
+    energy = folded.energies / lengths
+    pairable = 3 * g * c + a * u + g * u / 2  # about proportional to the energy of a random sequence
+    return np.column_stack(
+        [
+            *(lengths, g + c, g - c, u - a, cpg / (g * c + 0.01), (triplets**2).sum(axis=1)),
+            *(folded.energies, energy, energy / (pairable + 0.01), energy / (g + c + 0.01)),
+            *(pairs / lengths, stem, stem / lengths, stem / np.maximum(pairs, 1)),
+        ]
+    )

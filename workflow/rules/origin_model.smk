@@ -1,0 +1,111 @@
+# The model behind `crossmir origin`, and its evaluation with species held out.
+
+ORIGIN_TRIALS = f"{RESULTS}/models/origin_trials"
+ORIGIN_HAIRPINS = project_file("resources", "mirbase21", "hairpin.fa.gz")
+ORIGIN_PARTS = {"validation": ["validation"], "test": ["test1", "test2", "test3"]}
+ORIGIN_ROWS = ["calls", "forced", "verdicts", "decoys"]
+ORIGIN_TABLES = ["calls", "ranks", "contamination", "decoys"]
+ORIGIN_MODEL = f"{RESULTS}/models/origin.npz"
+ORIGIN_BENCHMARKS = expand(f"{RESULTS}/models/benchmarks/origin_test_{{table}}.tsv", table=ORIGIN_TABLES)
+
+
+rule fit_origin_model:
+    """Fit the origin model on all of miRBase 21."""
+    input:
+        hairpins=ORIGIN_HAIRPINS,
+        genes=[project_file("resources", "cds", f"{code}.fa.gz") for code in ("hsa", "dme", "ath")],
+    output:
+        model=ORIGIN_MODEL,
+    log:
+        f"{LOGS}/models/origin.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=2000,
+        runtime=10,
+    params:
+        code=code_of("fit_origin_model"),
+        seed=config["seed"],
+        part="none",
+    script:
+        "../scripts/fit_origin_model.py"
+
+
+use rule fit_origin_model as fit_origin_model_without_part with:
+    output:
+        model=f"{ORIGIN_TRIALS}/{{part}}/origin.npz",
+    log:
+        f"{LOGS}/models/origin_trials/{{part}}/origin.log",
+    params:
+        code=code_of("fit_origin_model"),
+        seed=config["seed"],
+        part="{part}",
+
+
+rule group_origin_families:
+    """Join miRBase's hairpins into families, by name and by sequence."""
+    input:
+        hairpins=ORIGIN_HAIRPINS,
+    output:
+        families=f"{ORIGIN_TRIALS}/families.tsv",
+    log:
+        f"{LOGS}/models/origin_trials/families.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        code=code_of("group_origin_families"),
+    script:
+        "../scripts/group_origin_families.py"
+
+
+rule place_held_out_species:
+    """Place one part's hairpins with a model and baselines that never saw their species."""
+    input:
+        model=rules.fit_origin_model_without_part.output.model,
+        hairpins=ORIGIN_HAIRPINS,
+        families=rules.group_origin_families.output.families,
+        genes=[project_file("resources", "cds", f"{code}.fa.gz") for code in ("dre", "mmu")],
+    output:
+        **{rows: f"{ORIGIN_TRIALS}/{{part}}/{rows}.parquet" for rows in ORIGIN_ROWS},
+    log:
+        f"{LOGS}/models/origin_trials/{{part}}/trial.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=2000,
+        runtime=10,
+    params:
+        code=code_of("place_held_out_species"),
+        seed=config["seed"],
+    script:
+        "../scripts/place_held_out_species.py"
+
+
+rule summarise_origin_trials:
+    """Tabulate accuracy, the baselines' errors, contamination alarms and placed decoys."""
+    input:
+        **{
+            rows: expand(
+                f"{ORIGIN_TRIALS}/{{part}}/{rows}.parquet", part=lookup(dpath="{split}", within=ORIGIN_PARTS)
+            )
+            for rows in ORIGIN_ROWS
+        },
+    output:
+        **{table: f"{RESULTS}/models/benchmarks/origin_{{split}}_{table}.tsv" for table in ORIGIN_TABLES},
+    log:
+        f"{LOGS}/models/benchmarks/origin_{{split}}.log",
+    wildcard_constraints:
+        split="|".join(ORIGIN_PARTS),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=5,
+    params:
+        code=code_of("summarise_origin_trials"),
+        seed=config["seed"],
+    script:
+        "../scripts/summarise_origin_trials.py"

@@ -1,0 +1,26 @@
+"""Place the hairpins of one part of the species."""
+
+from typing import TYPE_CHECKING
+
+from crossmir.jobs import start_job
+from crossmir.models.origin.model import load_origin
+from crossmir.models.origin.parts import split_species
+from crossmir.models.origin.references import label_mirbase
+from crossmir.models.origin.trial import run_trial
+from crossmir.sequences.fasta import read_fasta
+from crossmir.tables import read_table, write_table
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+start_job(snakemake.log[0])
+seed, hairpins = snakemake.params.seed, label_mirbase(read_fasta(snakemake.input.hairpins))
+trial = run_trial(
+    load_origin(snakemake.input.model),
+    *split_species(hairpins, snakemake.wildcards.part, seed),
+    families=read_table(snakemake.input.families).set_index("id")["family"].to_dict(),
+    genes=[record.sequence for path in snakemake.input.genes for record in read_fasta(path)],
+    seed=seed,
+)
+for name, rows in trial._asdict().items():
+    write_table(rows, snakemake.output[name])
