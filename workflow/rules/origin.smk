@@ -1,6 +1,7 @@
 # The experiments of Yousef 2017, from miRBase to tables and figures.
 
 from crossmir.datasets.catalogue import mirbase
+from crossmir.datasets.taxonomy import TAXONOMY
 from crossmir.studies.yousef.design import motif_source
 from crossmir.studies.yousef.taxa import read_plan
 
@@ -121,6 +122,7 @@ rule compare_clades:
     """How well do hairpins tell Hominidae from other clades? Table 1."""
     input:
         counts=COUNTS_OF["table1"],
+        lineages=TAXONOMY,
     output:
         table=f"{YOUSEF}/tables/table1.tsv",
         measures=f"{YOUSEF}/tables/table1_measures.tsv",
@@ -142,6 +144,7 @@ rule compare_clades:
 use rule compare_clades as compare_nematodes with:
     input:
         counts=COUNTS_OF["table2"],
+        lineages=TAXONOMY,
     output:
         table=f"{YOUSEF}/tables/table2.tsv",
         measures=f"{YOUSEF}/tables/table2_measures.tsv",
@@ -156,6 +159,7 @@ use rule compare_clades as compare_nematodes with:
 use rule compare_clades as compare_fishes with:
     input:
         counts=COUNTS_OF["table3"],
+        lineages=TAXONOMY,
     output:
         table=f"{YOUSEF}/tables/table3.tsv",
         measures=f"{YOUSEF}/tables/table3_measures.tsv",
@@ -170,6 +174,7 @@ use rule compare_clades as compare_fishes with:
 use rule compare_clades as compare_taxon_sizes with:
     input:
         counts=COUNTS_OF["fig2"],
+        lineages=TAXONOMY,
     output:
         table=f"{YOUSEF}/tables/fig2.tsv",
         measures=f"{YOUSEF}/tables/fig2_measures.tsv",
@@ -255,6 +260,7 @@ rule infer_species_tree:
     """Does the accuracy of all pairs retrace the taxonomy?"""
     input:
         pairs=rules.compare_all_pairs.output.pairs,
+        lineages=TAXONOMY,
     output:
         matrix=f"{YOUSEF}/tables/accuracy_matrix.tsv",
         agreement=f"{YOUSEF}/tables/tree_agreement.tsv",
