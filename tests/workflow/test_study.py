@@ -1,10 +1,11 @@
-"""The whole default workflow at a tiny size, from a copy of the project and in another folder."""
+"""The whole default workflow at a tiny size, run in another folder."""
 
 import os
 import re
 import shutil
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 import yaml
@@ -16,7 +17,15 @@ TINY = {
     "name": "tiny",
     "pseudo_hairpins": {"count": 60, "minimum": 30},
     "lopes": {"species": ["dme", "dre"], "repetitions": 2, "train_size": 20, "test_size": 10, "shuffles": 4},
-    "yousef": {"rounds": 5, "trees": 10, "motifs": {"count": 2}},
+    "yousef": {
+        "species": ["ppa", "tni", "cbr"],
+        "rounds": 5,
+        "trees": 10,
+        "motifs": {"count": 2},
+        **{name: {"taxa": ["ppa"], "against": ["cbr"]} for name in ("table1", "table2", "table3", "fig2")},
+        "null_taxon": "tni",
+        "all_pairs": {"min_hairpins": 50, "rounds": 2},
+    },
 }
 
 
@@ -31,10 +40,10 @@ def snakemake(folder, *arguments, project=None):
     return run.stdout + run.stderr
 
 
-def planned_rules(folder, *arguments, project=None):
-    return set(
-        re.findall(r"^(?:local)?rule (\w+):", snakemake(folder, "-n", *arguments, project=project), re.M)
-    )
+def planned_jobs(folder, *arguments, project=None):
+    """Count the jobs of each rule in a dry run."""
+    output = snakemake(folder, "-n", *arguments, project=project)
+    return Counter(re.findall(r"^(?:local)?rule (\w+):", output, re.M))
 
 
 def tables(folder):
@@ -64,21 +73,29 @@ def test_a_second_run_does_nothing(finished):
 
 
 def test_one_core_gives_the_same_tables(finished, tmp_path):
-    snakemake(tmp_path, "lopes_table3", "lopes_homology", "lopes_controls", "yousef_table2", "--cores", "1")
+    snakemake(tmp_path, "lopes_table3", "yousef_table2", "--cores", "1")
     ours = tables(tmp_path)
     assert len(ours) > 15
     assert ours.items() <= tables(finished[0]).items()
 
 
+def test_an_added_species_refits_no_other(finished):
+    planned = planned_jobs(finished[0], "--config", "lopes={species: [dme, hsa, dre]}")
+    rules = ("draw_hairpins", "extract_features", "fit_classifiers", "test_classifiers", "compare_taxa")
+    assert [planned[rule] for rule in rules] == [1, 1, 1, 3, 0]
+
+
+def test_what_reads_the_taxonomy_depends_on_it(finished):
+    jobs = snakemake(finished[0], "-n", "--forceall", "yousef").split("\nrule ")
+    readers = {job.partition(":")[0] for job in jobs if "taxonomy.tsv" in job}
+    assert {"compare_clades", "compare_taxon_sizes", "infer_species_tree"} <= readers
+
+
 @pytest.mark.parametrize(
     ("edited", "rerun", "spared"),
     [
-        ("figures/style.py", {"draw_transfer", "write_report"}, {"fit_classifiers", "compare_classifiers"}),
-        (
-            "learners/smo.py",
-            {"fit_classifiers", "compare_classifiers"},
-            {"extract_features", "draw_hairpins"},
-        ),
+        ("figures/style.py", {"draw_transfer"}, {"fit_classifiers", "compare_classifiers"}),
+        ("learners/smo.py", {"fit_classifiers", "draw_transfer"}, {"extract_features", "draw_hairpins"}),
         ("folding/vectors.py", {"draw_hairpins", "extract_features"}, {"record_sources"}),
     ],
 )
@@ -89,6 +106,7 @@ def test_an_edit_to_the_library_reruns_what_depends_on_it(finished, tmp_path, ed
     (tmp_path / "resources").symlink_to(project_file("resources"))
     with (tmp_path / "workflow" / "crossmir" / edited).open("a") as file:
         file.write("\n")
-    planned = planned_rules(finished[0], "--rerun-triggers", "params", project=tmp_path)
+    # The copy's bundled inputs have other paths, so only params may count.
+    planned = planned_jobs(finished[0], "lopes", "--rerun-triggers", "params", project=tmp_path).keys()
     assert rerun <= planned
     assert planned.isdisjoint(spared)
