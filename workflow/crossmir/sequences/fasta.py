@@ -61,7 +61,7 @@ def read_fasta(path: str | Path) -> Iterator[Record]:
     Spaces, gaps, comments and structure lines are left out. Empty records and repeated ids are kept.
     Anything else that is not a nucleotide sequence is a :class:`DataError`.
     """
-    for header, pieces in stream_fasta(path):
+    for header, pieces in stream_fasta(path, keep_positions=False):
         kept, length = [], 0
         for piece in pieces:
             kept.append(piece)
@@ -74,12 +74,13 @@ def read_fasta(path: str | Path) -> Iterator[Record]:
         yield Record(header.id, header.description, "".join(kept))
 
 
-def stream_fasta(path: str | Path) -> Iterator[tuple[Header, Iterator[str]]]:
+def stream_fasta(path: str | Path, keep_positions: bool = True) -> Iterator[tuple[Header, Iterator[str]]]:
     """Like :func:`read_fasta`, but give each sequence in consecutive pieces of up to about a million bases.
 
-    A record's pieces are gone once the next record is taken.
+    This is for genomes, so gaps become N unless ``keep_positions`` is off. A record's pieces are gone once
+    the next record is taken.
     """
-    for header, pairs in groupby(_pieces(path), itemgetter(0)):
+    for header, pairs in groupby(_pieces(path, keep_positions), itemgetter(0)):
         yield header, map(itemgetter(1), pairs)
 
 
@@ -91,19 +92,19 @@ def write_fasta(records: Iterable[Record], path: str | Path) -> None:
             file.write(f">{header}\n{record.sequence}\n")
 
 
-def _pieces(path: str | Path) -> Iterator[tuple[Header, str]]:
+def _pieces(path: str | Path, keep_positions: bool) -> Iterator[tuple[Header, str]]:
     """Yield at least one piece of sequence, perhaps empty, for each header."""
     header = None
     for block in _blocks(path):
         continued, *entries = _HEADER_START.split(block)
         if header:
-            yield header, _letters(continued, path, header)
+            yield header, _letters(continued, path, header, keep_positions)
         else:
             _check_preamble(continued, path)
         for entry in entries:
             line = entry.partition("\n")[0]
             header = _parse_header(line, header.number + 1 if header else 1, path)
-            yield header, _letters(entry[len(line) :], path, header)
+            yield header, _letters(entry[len(line) :], path, header, keep_positions)
     if not header:
         raise DataError(f"{_locate(path)}: the input is empty; give at least one FASTA record")
 
@@ -151,14 +152,14 @@ def _parse_header(line: str, number: int, path: str | Path) -> Header:
     return Header(number, name, description)
 
 
-def _letters(lines: str, path: str | Path, header: Header) -> str:
+def _letters(lines: str, path: str | Path, header: Header, keep_positions: bool) -> str:
     try:
-        return normalise(lines)
+        return normalise(lines, keep_positions)
     except DataError:
         # Searching for annotation costs more than all the rest, so only records that need it pay.
         lines = _ANNOTATION_LINE.sub("", lines)
     try:
-        return normalise(lines)
+        return normalise(lines, keep_positions)
     except DataError as error:
         raise DataError(f"{_locate(path, header)}: {error}") from None
 

@@ -16,12 +16,16 @@ _INVISIBLE = re.compile(r"[\s\u200b\ufeff]+")
 _FOREIGN = re.compile(rf"[^{''.join(_RNA_OF_LETTER)}{re.escape(_GAPS)}\s]", re.IGNORECASE | re.ASCII)
 
 
-def normalise(text: str) -> str:
+def normalise(text: str, keep_positions: bool = False) -> str:
     """Return a sequence as upper-case RNA, with IUPAC codes kept and without spaces or alignment gaps.
 
-    >>> normalise("acg-t NRx")
-    'ACGUNRN'
+    With ``keep_positions`` a gap becomes N instead, so that a genome's coordinates hold.
+
+    >>> normalise("acg-t NRx"), normalise("acg-t NRx", keep_positions=True)
+    ('ACGUNRN', 'ACGNUNRN')
     """
+    for gap in _GAPS if keep_positions else "":
+        text = text.replace(gap, "N")
     if not text.isascii():
         text = _INVISIBLE.sub("", text)
     letters = text.encode("ascii", "replace").translate(_RNA_OF_BYTE, _IGNORED_BYTES).decode()
