@@ -1,9 +1,9 @@
 import pytest
-from oracles import shared_file
 
 from crossmir.datasets.taxonomy import Taxon, common_lineage, lineages, rebuild_taxonomy
 from crossmir.errors import DataError
 from crossmir.sequences.fasta import read_fasta
+from oracles import shared_file
 
 
 @pytest.mark.parametrize("release", [20, 21, 22])

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,7 +23,7 @@ def find_relatives(samples_of: Mapping[str, pd.DataFrame], similarity: float) ->
     families = assign_families(real["id"].tolist(), real["sequence"].tolist(), similarity)
     family_of = dict(zip(zip(real["id"], real["sequence"], strict=True), families, strict=True))
 
-    def marks(hairpin: tuple) -> Iterable[int | str]:
+    def marks(hairpin: Any) -> Iterable[int | str]:
         return [family_of[hairpin.id, hairpin.sequence]] if hairpin.real else shared_words(hairpin.sequence)
 
     related = []

@@ -19,8 +19,8 @@ def compare_shuffle_counts(
 ) -> pd.DataFrame:
     """Set the study's ``features`` of one species beside those from ``shuffles`` shuffles.
 
-    Returns each shuffle feature's correlation between the two, and each learner's gain in accuracy, in points,
-    averaged over the four sets that need shuffles, with its interval over the repetitions.
+    Returns each shuffle feature's correlation between the two, and each learner's gain in accuracy, in
+    points, averaged over the four sets that need shuffles, with its interval over the repetitions.
     """
     finer = sample_features(samples, shuffles, seed, SHUFFLED_SETS)
 
