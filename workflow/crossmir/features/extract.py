@@ -15,6 +15,7 @@ from crossmir.features import (
     motifs,
     pairing,
     significance,
+    stem,
     thermodynamics,
     triplets,
 )
@@ -28,6 +29,7 @@ FEATURES: dict[str, Feature] = {
     **significance.FEATURES,
     **triplets.FEATURES,
     **motifs.FEATURES,
+    **stem.FEATURES,
     **kmers.FEATURES,
     **information.FEATURES,
 }
