@@ -20,6 +20,8 @@ include: "workflow/rules/detection.smk"
 include: "workflow/rules/checks.smk"
 include: "workflow/rules/origin.smk"
 include: "workflow/rules/origin_model.smk"
+include: "workflow/rules/models.smk"
+include: "workflow/rules/scan.smk"
 include: "workflow/rules/report.smk"
 
 

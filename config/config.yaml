@@ -79,3 +79,11 @@ yousef:
   fig2: {taxa: [hsa], against: *insects, also: [[hsa, Drosophila], [hsa, Nasonia], [hsa, Hexapoda]]}
   null_taxon: hsa
   all_pairs: {min_hairpins: 200, rounds: 10}
+
+scan: # for the target scan
+  genome: genome.fa.gz
+  kingdom: animal
+  model: null # the shipped detector
+  prior: "1:10000"
+  min_probability: 0.01
+  jobs: 8

@@ -6,6 +6,8 @@ defaults to the cores that the process may use, and never changes a result.
 
 from collections.abc import Iterable
 from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -15,12 +17,19 @@ from crossmir.features.extract import extract_features
 from crossmir.features.sets import FEATURE_SETS
 from crossmir.folding import mfe
 from crossmir.folding.structures import dot_brackets
+from crossmir.models.detector.model import Detector, load_detector
+from crossmir.models.detector.prediction import predict_scorer
 from crossmir.models.origin.model import CONFIDENCE
 from crossmir.models.origin.references import label_references
 from crossmir.models.origin.scorer import origin_scorer
-from crossmir.scoring import Scorer, Sequences, score_sequences
+from crossmir.models.scan.loci import MIN_PROBABILITY, PRIOR, check_thresholds, rank_loci
+from crossmir.models.scan.search import search_genome
+from crossmir.scoring import Scorer, Sequences, as_records, score_sequences
 from crossmir.sequences.encoding import pack
 from crossmir.sequences.fasta import Record
+
+if TYPE_CHECKING:
+    from crossmir.models.detector.custom import Trained
 
 MAX_FOLD_LENGTH = 10_000
 MAX_FEATURES_LENGTH = 3_000
@@ -53,6 +62,55 @@ def features(
     0  1 -0.45
     """
     return score_sequences(sequences, features_scorer(feature_set, shuffles, seed), threads)
+
+
+def predict(
+    sequences: Sequences,
+    *,
+    model: Detector | str | Path | None = None,
+    prior: str | float = "1:10",
+    threads: int | None = None,
+) -> pd.DataFrame:
+    """Return ``id``, ``probability``, ``call``, the evidence, the nearest known hairpin and ``note``.
+
+    ``prior`` gives the odds of a real precursor among the candidates, or their share.
+
+    >>> let7 = "UGAGGUAGUAGGUUGUAUAGUUUUAGGGUCACACCCACCACUGGGAGAUAACUAUACAAUCUACUGUCUUUC"
+    >>> predict([let7, "A" * 80])["call"].tolist()
+    ['pre-miRNA', 'rejected']
+    """
+    return score_sequences(sequences, predict_scorer(_detector(model), prior), threads)
+
+
+def scan(
+    genome: str | Path,
+    *,
+    kingdom: str = "animal",
+    model: Detector | str | Path | None = None,
+    prior: str | float = PRIOR,
+    min_probability: float = MIN_PROBABILITY,
+    threads: int | None = None,
+) -> pd.DataFrame:
+    """Return a FASTA file's loci, the most probable first, with coordinates as in BED."""
+    check_thresholds(prior, min_probability)
+    detector = _detector(model)
+    return rank_loci(
+        pd.concat(search_genome(genome, detector, kingdom, threads)), detector, prior, min_probability
+    )
+
+
+def train(
+    positives: Sequences, *, negatives: Sequences | None = None, cds: Sequences | None = None, seed: int = 1
+) -> "Trained":
+    """Return a ``detector`` for ``model=``, and an ``estimate`` of its merit beside the shipped one's."""
+    from crossmir.models.detector.custom import train_detector  # only training pays for scikit-learn
+
+    false, genes = (None if sequences is None else as_records(sequences) for sequences in (negatives, cds))
+    return train_detector(as_records(positives), false, genes, seed)
+
+
+def _detector(model: Detector | str | Path | None) -> Detector:
+    return model if isinstance(model, Detector) else load_detector(model)
 
 
 def origin(

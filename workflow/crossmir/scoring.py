@@ -35,6 +35,8 @@ class Scorer:
     """A longer sequence is not scored."""
     folds: int = 1
     """About how many times each sequence is folded, which sets the size of a chunk."""
+    refusal: Callable[[str], str] = lambda sequence: ""
+    """Why a sequence is not to be scored, if there is a reason of the command's own."""
 
 
 class _Row(NamedTuple):
@@ -60,11 +62,12 @@ def score_records(
 
 def score_sequences(sequences: Sequences, scorer: Scorer, threads: int | None = None) -> pd.DataFrame:
     """Return the whole table of :func:`score_records`, for sequences as a Python user holds them."""
-    parts = list(score_records(_as_records(sequences), scorer, threads))
+    parts = list(score_records(as_records(sequences), scorer, threads))
     return pd.concat(parts, ignore_index=True) if parts else _score(scorer, [])
 
 
-def _as_records(sequences: Sequences) -> Generator[Record]:
+def as_records(sequences: Sequences) -> Generator[Record]:
+    """Yield normalised records, from sequences as a Python user holds them."""
     if isinstance(sequences, str | Record):
         raise TypeError("expected several sequences: put a single one in a list, or use read_fasta on a file")
     named = sequences.items() if isinstance(sequences, Mapping) else enumerate(sequences, 1)
@@ -84,6 +87,8 @@ def _triage(record: Record, scorer: Scorer) -> _Row:
     notes = [record.description] if isinstance(record, NotedRecord) else []
     if length == 0:
         return _Row(record.id, "", f"not scored: {notes[0] if notes else 'the record has no sequence'}")
+    if reason := scorer.refusal(record.sequence):
+        return _Row(record.id, "", f"not scored: {reason}")
     if length > scorer.max_length:
         return _Row(record.id, "", f"not scored: {length:,} nt is over the limit of {scorer.max_length:,} nt")
     if ambiguous := count_ambiguous(record.sequence):

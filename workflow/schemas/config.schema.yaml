@@ -277,3 +277,31 @@ properties:
             description: the number of training and test splits of each pair and protocol
             type: integer
             minimum: 2
+  scan:
+    description: the settings of the genome scan
+    type: object
+    additionalProperties: false
+    properties:
+      genome:
+        description: a FASTA file or its address
+        type: string
+        minLength: 1
+      kingdom:
+        description: animal (also for viruses) or plant, which sets the longest stem-loop
+        enum: [animal, plant]
+      model:
+        description: a detector from crossmir train, or null for the shipped one
+        type: [string, "null"]
+      prior:
+        description: the odds of a precursor among stem-loops, in quotes, such as "1:10000"
+        type: string
+        pattern: "^[0-9.]+:[0-9.]+$"
+      min_probability:
+        description: the least probability of a locus that is written
+        type: number
+        exclusiveMinimum: 0
+        maximum: 1
+      jobs:
+        description: the number of jobs that share the genome
+        type: integer
+        minimum: 1

@@ -15,7 +15,10 @@ from crossmir.cli.config import config
 from crossmir.cli.features import features
 from crossmir.cli.fold import fold
 from crossmir.cli.origin import origin
+from crossmir.cli.predict import predict
 from crossmir.cli.run import PassThrough, run
+from crossmir.cli.scan import scan
+from crossmir.cli.train import train
 from crossmir.errors import DataError
 
 app = typer.Typer(
@@ -23,7 +26,10 @@ app = typer.Typer(
 )
 app.command()(fold)
 app.command()(features)
+app.command()(predict)
 app.command()(origin)
+app.command()(scan)
+app.command()(train)
 app.command(cls=PassThrough, options_metavar="[--quick] [TARGETS] [SNAKEMAKE OPTIONS]")(run)
 app.command()(config)
 

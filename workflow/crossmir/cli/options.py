@@ -1,8 +1,12 @@
-"""The arguments that every command which reads sequences has."""
+"""The arguments that several commands share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
+
+from crossmir.errors import DataError
 
 Input = Annotated[
     str, typer.Argument(metavar="FILE", help="FASTA, plain or compressed; - for standard input.")
@@ -20,3 +24,20 @@ Output = Annotated[
 Threads = Annotated[
     int | None, typer.Option("--threads", "-t", min=1, metavar="N", help="By default, all cores allowed.")
 ]
+Model = Annotated[
+    str | None,
+    typer.Option(metavar="FILE", help="A detector from 'crossmir train', in place of the shipped one."),
+]
+Report = Annotated[
+    str | None,
+    typer.Option(metavar="FILE.html", help="Also write a page with a sortable table and drawings."),
+]
+
+
+@contextmanager
+def as_usage_error() -> Iterator[None]:
+    """Report the library's refusal of an option's value as a mistake in the command line."""
+    try:
+        yield
+    except DataError as error:
+        raise typer.BadParameter(str(error)) from None

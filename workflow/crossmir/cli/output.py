@@ -4,8 +4,9 @@ import os
 import secrets
 import shutil
 import stat
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TextIO
 
@@ -18,15 +19,31 @@ _STDIN, _STDOUT = 0, 1
 
 
 @contextmanager
-def open_output(path: str, inputs: Iterable[str]) -> Iterator[TextIO]:
-    """Open a UTF-8 text file, or standard output for ``-``, refusing it if it is one of the inputs."""
+def open_outputs(
+    paths: Mapping[str, str | None], inputs: Sequence[str | None]
+) -> Iterator[dict[str, TextIO]]:
+    """Open those of some UTF-8 text files that are asked for, by name; see :func:`staged_output`."""
+    wanted = {name: path for name, path in paths.items() if path is not None}
+    if len({Path(path).resolve() for path in wanted.values()}) < len(wanted):
+        raise typer.BadParameter("two outputs go to the same place; give each its own file")
+    with ExitStack() as stack:
+        staged = {name: stack.enter_context(staged_output(path, inputs)) for name, path in wanted.items()}
+        yield {
+            name: stack.enter_context(xopen(path, "wt", threads=0, newline="\n"))
+            for name, path in staged.items()
+        }
+
+
+@contextmanager
+def staged_output(path: str, inputs: Sequence[str | None]) -> Iterator[str | Path]:
+    """Give the name to write a file under, or ``-`` for standard output, refusing any of the inputs."""
     name = "standard output" if path == "-" else path
     target = _regular_file(path, _STDOUT)
-    if target and target in (_regular_file(source, _STDIN) for source in inputs):
+    if target and target in (_regular_file(source, _STDIN) for source in inputs if source):
         raise typer.BadParameter(f"{name} is also an input; write to another file", param_hint="the output")
     try:
-        with _staged(path) as staged, xopen(staged, "wt", threads=0, newline="\n") as file:
-            yield file
+        with _staged(path) as staged:
+            yield staged
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -61,3 +78,16 @@ def _staged(path: str) -> Iterator[str | Path]:
             partial.replace(final)
         finally:
             partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def progress(visible: bool = True) -> Iterator[Callable[[str], None]]:
+    """Give a function that shows a status line, if standard error is a terminal."""
+    if not (visible and sys.stderr.isatty()):
+        yield lambda status: None
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    with Console(stderr=True).status("Working (the very first run also compiles)") as line:
+        yield lambda status: line.update(Text(status))

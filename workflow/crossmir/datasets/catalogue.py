@@ -46,7 +46,7 @@ def positives_source(species: Species) -> Source:
     if database == "mirgenedb":
         return mirgenedb(species.species)
     owner = species.species if species.own_positives_file else "all"
-    source = _users_file(f"positives/{owner}.fa.gz", species.positives)
+    source = users_file(f"positives/{owner}.fa.gz", species.positives)
     if not source.on_disk and re.fullmatch(r"[\w ]+(\.\d+)?", species.positives):
         hint = suggest(database, _DATABASES)
         raise DataError(f"positives: {species.positives!r} is neither a file nor a known database; {hint}")
@@ -63,7 +63,7 @@ def cds_source(species: Species) -> Source:
     """Return the coding sequences that a species' negatives are cut from: its own or its stand-in's."""
     name = f"cds/{species.cds_from}.fa.gz"
     if species.cds.lower() != BUNDLED:
-        return _users_file(name, species.cds)
+        return users_file(name, species.cds)
     path = project_file("resources", name)
     if not path.is_file():
         bundled = ", ".join(sorted(file.name.partition(".")[0] for file in path.parent.glob("*.fa.gz")))
@@ -73,7 +73,8 @@ def cds_source(species: Species) -> Source:
     return Source(name, str(path))
 
 
-def _users_file(name: str, place: str) -> Source:
+def users_file(name: str, place: str) -> Source:
+    """Return a file that the config names by its path or address; ``name`` is its place in a mirror."""
     if "://" in place and not is_address(place):
         raise DataError(
             f"{place}: only http and https addresses work; Ensembl and NCBI serve the same paths there."

@@ -22,14 +22,14 @@ MEASURES = (
 (PAIRS, GC, GU, ENERGY, INTERRUPTIONS, BULGES, ASYMMETRY, LARGEST, HELIX, ENCLOSED, BELOW) = range(11)
 
 BEST_WIDTHS = (22, 35, 50)
-"""The best-paired stretches with arms this long: a mature duplex, Drosha's substrate, a plant's longer stem."""
+"""The best-paired stretches with arms this long: a mature duplex, Drosha's substrate, a plant's stem."""
 APICAL_LOOP = 14
 ZONE_EDGES = (0, 8, 16, 24, 36)
 """Zones by bases from the apical loop, which is the innermost pair around at least ``APICAL_LOOP`` bases."""
 
 STRETCHES = ("stem", *(f"best{width}" for width in BEST_WIDTHS), *(f"zone{edge}" for edge in ZONE_EDGES[:-1]))
 PARTS = ("arm5", "arm3", "apex", "unpaired")
-"""With their shares of each base: the arms of the best duplex, what it encloses, and the stem's loose bases."""
+"""Each has its shares of the bases: the best duplex's arms, what it encloses, and the stem's loose bases."""
 
 STEM_NAMES = (
     *(f"{stretch}.{measure}" for stretch in STRETCHES for measure in MEASURES),
@@ -104,7 +104,7 @@ def _reach(partners: Partners, stem: NDArray, outer: int, inner: int) -> int:
 
 @helper
 def _best_stretch(partners: Partners, stem: NDArray, energies: NDArray, width: int) -> tuple[int, int]:
-    """Return the first and last pair of the stretch with most pairs and least asymmetry, then least energy."""
+    """Return the first and last pair of the stretch with most pairs, least asymmetry, then least energy."""
     best, best_first, best_last = -np.inf, 0, 0
     for first in range(len(stem)):
         last, score = first, 0.0

@@ -1,0 +1,61 @@
+"""``crossmir predict``."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from crossmir.cli.options import Model, Output, Report, Threads, as_usage_error
+
+
+def predict(
+    file: Annotated[
+        str | None, typer.Argument(metavar="FILE", help="FASTA, plain or compressed; - for standard input.")
+    ] = None,
+    regions: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Candidates as BED or GFF3, in place of FASTA.")
+    ] = None,
+    genome: Annotated[
+        str | None, typer.Option(metavar="FILE", help="The FASTA that --regions refers to.")
+    ] = None,
+    prior: Annotated[
+        str,
+        typer.Option(metavar="ODDS", help="Real to false among your candidates, or the share of real ones."),
+    ] = "1:10",
+    model: Model = None,
+    report: Report = None,
+    output: Output = "-",
+    threads: Threads = None,
+) -> None:
+    """Say whether each hairpin is a pre-miRNA.
+
+    Writes TSV with one row for each candidate: id, probability, call, the reason for a rejection, the main
+    evidence, the nearest known hairpin, sequence, structure, note.
+    """
+    source = file or regions
+    if not source or (file and regions) or bool(regions) != bool(genome):
+        raise typer.BadParameter("give either a FASTA file, or both --regions and --genome")
+
+    import pandas as pd
+
+    from crossmir.cli.output import open_outputs
+    from crossmir.cli.table import write_parts
+    from crossmir.models.detector.model import MAX_LENGTH, load_detector
+    from crossmir.models.detector.prediction import predict_scorer, read_odds
+    from crossmir.scoring import score_records
+    from crossmir.sequences.fasta import read_fasta
+    from crossmir.sequences.region_formats import read_regions
+    from crossmir.sequences.regions import cut_regions
+
+    with as_usage_error():
+        read_odds(prior)
+    scorer = predict_scorer(load_detector(model), prior)
+    with open_outputs({"table": output, "report": report}, [source, genome, model]) as files:
+        records = cut_regions(read_regions(source), genome, MAX_LENGTH) if genome else read_fasta(source)
+        written = write_parts(score_records(records, scorer, threads), files["table"], "%.6g")
+        kept = [part for part in written if report]
+        if report:
+            from crossmir.figures.candidates import write_candidate_report
+
+            notes = [f"Probabilities are for a prior of {prior}; the call is at 0.5."]
+            write_candidate_report(pd.concat(kept), files["report"], title=Path(source).name, notes=notes)

@@ -1,0 +1,52 @@
+"""``crossmir scan``."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from crossmir.cli.options import Model, Output, Report, Threads, as_usage_error
+
+
+def scan(
+    genome: Annotated[
+        str, typer.Argument(metavar="GENOME", help="FASTA, plain or compressed; - for standard input.")
+    ],
+    kingdom: Annotated[
+        Literal["animal", "plant"],
+        typer.Option(help="Stem-loops of up to 120 nt (also for viruses), or 250 nt."),
+    ] = "animal",
+    min_probability: Annotated[float, typer.Option(metavar="P", help="Leave out less probable loci.")] = 0.01,
+    prior: Annotated[str, typer.Option(metavar="ODDS", help="Precursors to other stem-loops.")] = "1:10000",
+    model: Model = None,
+    bed: Annotated[str | None, typer.Option(metavar="FILE", help="Also write the loci as BED.")] = None,
+    fasta: Annotated[str | None, typer.Option(metavar="FILE", help="Also write their sequences.")] = None,
+    report: Report = None,
+    output: Output = "-",
+    threads: Threads = None,
+) -> None:
+    """Find pre-miRNAs in a genome.
+
+    Writes GFF3, the most probable locus first, with the probability as the score.
+    """
+    import pandas as pd
+
+    from crossmir.cli.output import open_outputs, progress
+    from crossmir.models.detector.model import load_detector
+    from crossmir.models.scan.loci import check_thresholds, rank_loci
+    from crossmir.models.scan.outputs import WRITERS
+    from crossmir.models.scan.search import search_genome
+
+    with as_usage_error():
+        check_thresholds(prior, min_probability)
+    detector, hits = load_detector(model), []
+    with open_outputs(
+        {"gff3": output, "bed": bed, "fasta": fasta, "report": report}, [genome, model]
+    ) as files:
+        with progress() as show:
+            for piece in search_genome(genome, detector, kingdom, threads):
+                hits.append(piece)
+                if len(piece):
+                    show(f"At {piece['contig'].iloc[-1]}:{piece['end'].iloc[-1]:,}")
+        loci = rank_loci(pd.concat(hits), detector, prior, min_probability)
+        for name, file in files.items():
+            WRITERS[name](loci, file)

@@ -1,0 +1,48 @@
+"""``crossmir train``."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from crossmir.cli.options import Threads
+
+
+def train(
+    positives: Annotated[str, typer.Option(metavar="FILE", help="FASTA of real precursors.")],
+    output: Annotated[str, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
+    negatives: Annotated[str | None, typer.Option(metavar="FILE", help="FASTA of false hairpins.")] = None,
+    cds: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="FASTA of coding sequences, to cut false hairpins from."),
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="S", min=0)] = 1,
+    threads: Threads = None,
+) -> None:
+    """Train a detector on your own data.
+
+    Writes a model for --model, and prints its cross-validated performance beside the shipped model's.
+    """
+    if not (negatives or cds):
+        raise typer.BadParameter("give --negatives, --cds or both")
+    if output == "-":
+        raise typer.BadParameter("name a file for the model", param_hint="the output")
+
+    from threadpoolctl import threadpool_limits
+
+    from crossmir.cli.output import open_outputs, progress, staged_output
+    from crossmir.cli.table import write_rows
+    from crossmir.models.detector.custom import train_detector
+    from crossmir.models.detector.model import save_detector
+    from crossmir.parallel import available_cores
+    from crossmir.sequences.fasta import read_fasta
+
+    inputs = [positives, negatives, cds]
+    with staged_output(output, inputs) as path, Path(path).open("wb") as file, progress() as show:
+        show("Training")
+        with threadpool_limits(threads or available_cores(), "openmp"):
+            false, genes = (read_fasta(source) if source else None for source in (negatives, cds))
+            detector, estimate = train_detector(read_fasta(positives), false, genes, seed)
+        save_detector(detector, file)
+    with open_outputs({"estimate": "-"}, inputs) as files:
+        write_rows(estimate, files["estimate"], "%.4g", header=True)

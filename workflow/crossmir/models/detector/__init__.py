@@ -1,0 +1,1 @@
+"""The detector, which says whether a hairpin is a real precursor."""

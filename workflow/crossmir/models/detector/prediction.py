@@ -1,0 +1,105 @@
+"""The table of ``crossmir predict``: probability, call, evidence in words and numbers, and what is known."""
+
+import math
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from crossmir.errors import DataError
+from crossmir.folding.mfe import fold
+from crossmir.folding.structures import dot_brackets
+from crossmir.models.detector.model import (
+    CANDIDATES,
+    MAX_LENGTH,
+    MIN_LENGTH,
+    Detector,
+    measure,
+    probabilities,
+    z_scores,
+)
+from crossmir.models.known import describe_known
+from crossmir.scoring import Scorer
+from crossmir.sequences.encoding import pack
+from crossmir.sequences.letters import count_ambiguous
+
+CALLED, REJECTED = "pre-miRNA", "rejected"
+
+_EVIDENCE = {"length": "length", "MFE": "mfe", "stem.pairs": "stem_pairs", "best22.pairs": "duplex_pairs"}
+_MOST_AMBIGUOUS = 0.25
+
+
+def read_odds(prior: str | float) -> float:
+    """Return the odds of a precursor, from odds such as ``1:10`` or from a share such as 0.2.
+
+    >>> read_odds("1:10"), read_odds(0.2)
+    (0.1, 0.25)
+    """
+    real, colon, others = str(prior).partition(":")
+    try:
+        odds = float(real) / (float(others) if colon else 1 - float(real))
+    except (ValueError, ZeroDivisionError):
+        odds = math.nan
+    if not 0 < odds < math.inf:
+        raise DataError(f"the prior {prior!r} is neither odds such as 1:10 nor a share between 0 and 1")
+    return odds
+
+
+def _reasons(measured: pd.DataFrame, evidence: pd.DataFrame, log_ratios: np.ndarray) -> list[str]:
+    """Name what speaks against each hairpin. These rules describe a rejection; they do not decide it."""
+    faults = {
+        "simple repeat": (measured["dm"] > 0.4) | (measured["Shannon3"] < 4),
+        "weak stem": (evidence["stem_pairs"] < 18) | (evidence["duplex_pairs"] < 16),
+        "branched": measured["side_pairs"] > 0.3 * measured["stem.pairs"],
+        "no more stable than its shuffles": evidence["shuffle_z"] > -2,
+    }
+    fallbacks = np.where(
+        log_ratios > 0, "like a precursor, but not enough at this prior", "unlike known precursors"
+    )
+    names = np.array(list(faults))
+    flags = np.column_stack(list(faults.values()))
+    return [
+        "; ".join(names[row]) or fallback for row, fallback in zip(flags, fallbacks.tolist(), strict=True)
+    ]
+
+
+def describe_hairpins(
+    sequences: list[str], detector: Detector, prior: float | np.ndarray, against: int
+) -> pd.DataFrame:
+    """Return every column of the table but ``id`` and ``note``; ``prior`` is the odds of a precursor."""
+    measured = measure(sequences, detector.features)
+    log_ratios = detector.log_ratios(measured, against)
+    probability = probabilities(log_ratios, prior)
+    evidence = measured[list(_EVIDENCE)].rename(columns=_EVIDENCE).astype(float).fillna(0).round(2)
+    evidence["shuffle_z"] = z_scores(measured, detector.shuffle_energy).round(2)
+    called = probability >= 0.5
+    verdicts = {
+        "probability": probability,
+        "call": pd.Series(np.where(called, CALLED, REJECTED), dtype="str"),
+        "reason": pd.Series(_reasons(measured, evidence, log_ratios), dtype="str").mask(called, ""),
+    }
+    packed = pack(sequences)
+    shapes = {"sequence": sequences, "structure": dot_brackets(fold(packed).partners, packed.starts)}
+    parts = pd.DataFrame(verdicts), evidence, describe_known(sequences), pd.DataFrame(shapes, dtype="str")
+    return pd.concat(parts, axis="columns")
+
+
+def _refusal(sequence: str) -> str:
+    if len(sequence) < MIN_LENGTH:
+        return (
+            f"{len(sequence)} nt looks like a mature miRNA or a read; give the hairpin around it, "
+            "with about 60 nt of genome (plants: 150) on the side of its partner"
+        )
+    if len(sequence) > MAX_LENGTH:
+        return (
+            f"{len(sequence):,} nt looks like a transcript or contig; find its hairpins with 'crossmir scan'"
+        )
+    if count_ambiguous(sequence) > _MOST_AMBIGUOUS * len(sequence):
+        return "over a quarter of the bases are ambiguous; give a better assembled sequence"
+    return ""
+
+
+def predict_scorer(detector: Detector, prior: str | float) -> Scorer:
+    """Return the computation behind ``predict``, for streaming with ``score_records``."""
+    score = partial(describe_hairpins, detector=detector, prior=read_odds(prior), against=CANDIDATES)
+    return Scorer(score, MAX_LENGTH, refusal=_refusal)

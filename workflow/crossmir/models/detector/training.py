@@ -1,0 +1,88 @@
+"""Fit a detector to examples, and calibrate it on families that its members did not see."""
+
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.linear_model import LogisticRegression
+
+from crossmir.datasets.matching import matching_weights, strata
+from crossmir.models.boosting import fit_boosted
+from crossmir.models.detector.examples import GENOMIC, VARIED
+from crossmir.models.detector.model import FEATURE_NAMES, Detector, Member, model_inputs
+from crossmir.models.detector.shuffle_energy import fit_shuffle_energy
+from crossmir.models.network import fit_network
+from crossmir.seeds import derive_seed
+
+_NETWORKS = 2
+_BOOSTING = {"max_iter": 250, "max_depth": 8, "l2_regularization": 5, "max_features": 0.3, "max_bins": 63}
+_MANY_ROWS = 30_000
+_FOR_MANY_ROWS = {"learning_rate": 0.1, "max_leaf_nodes": 48, "min_samples_leaf": 40}
+_FOR_FEW_ROWS = {"learning_rate": 0.06, "max_leaf_nodes": 24, "min_samples_leaf": 20}
+_FEWEST_GENOMIC = 100
+
+
+def example_weights(examples: pd.DataFrame) -> NDArray[np.float64]:
+    """Return weights of mean 1 in each class. A family of n counts as sqrt(n); negatives are matched."""
+    real, cells = examples["real"].to_numpy(), strata(examples["sequence"])
+    weights = np.ones(len(examples))
+    weights[real] = examples[real].groupby("group")["group"].transform("size") ** -0.5
+    weights[~real] = matching_weights(cells[~real], weights[~real], cells[real], weights[real])
+    return weights / np.where(real, weights[real].mean(), weights[~real].mean())
+
+
+def deal_groups(examples: pd.DataFrame, folds: int, seed: int) -> NDArray[np.int64]:
+    """Return each row's fold. Groups stay whole, and those that hold positives are dealt evenly."""
+    has_positive = examples.groupby("group")["real"].any()
+    order = sorted(has_positive.index, key=lambda group: (has_positive[group], derive_seed(seed, group)))
+    return examples["group"].map({group: number % folds for number, group in enumerate(order)}).to_numpy()
+
+
+def _calibration(scores: NDArray, real: NDArray[np.bool_], weights: NDArray) -> tuple[float, float]:
+    """Fit Platt's line with the classes weighing the same, so that it gives a log likelihood ratio."""
+    balanced = weights / np.where(real, weights[real].sum(), weights[~real].sum()) * real.sum()
+    line = LogisticRegression().fit(scores[:, None], real, balanced)
+    return line.coef_.item(), line.intercept_.item()
+
+
+def fit_detector(
+    examples: pd.DataFrame,
+    seed: int,
+    *,
+    members: int,
+    folds: int,
+    weights: NDArray[np.float64] | None = None,
+) -> Detector:
+    """Fit each member without one of ``folds`` folds of the groups, and calibrate on the rows so left out.
+
+    ``examples`` has real, kind, group, represents, sequence and the columns of ``measure``.
+    ``weights`` default to :func:`example_weights`.
+    """
+    shuffle_energy = fit_shuffle_energy(seed)
+    inputs, real = model_inputs(examples, FEATURE_NAMES, shuffle_energy), examples["real"].to_numpy()
+    weights = example_weights(examples) if weights is None else weights
+    options: dict[str, Any] = _BOOSTING | (_FOR_MANY_ROWS if len(examples) > _MANY_ROWS else _FOR_FEW_ROWS)
+    fold_of, fitted, scores = deal_groups(examples, folds, seed), [], np.full(len(examples), np.nan)
+    for number in range(members):
+        seen = fold_of != number
+        rows, own_seed = (inputs[seen], real[seen], weights[seen]), derive_seed(seed, "member", number)
+        fitted.append(
+            Member(fit_boosted(*rows, own_seed, **options), fit_network(*rows, own_seed, _NETWORKS))
+        )
+        scores[~seen] = fitted[-1].score(inputs[~seen])
+
+    unseen = fold_of < members
+    calibrations = [_calibration(scores[unseen], real[unseen], weights[unseen])] * 2
+    if (unseen & (examples["kind"] == GENOMIC)).sum() >= _FEWEST_GENOMIC:
+        scanned = unseen & examples["kind"].isin([VARIED, GENOMIC]).to_numpy()
+        in_genomes = np.where(real, weights, examples["represents"])
+        calibrations[1] = _calibration(scores[scanned], real[scanned], in_genomes[scanned])
+    card = {
+        "crossmir": version("crossmir"),
+        "ViennaRNA": version("ViennaRNA"),
+        "seed": seed,
+        "examples": examples["kind"].value_counts().sort_index().to_dict(),
+    }
+    return Detector(FEATURE_NAMES, shuffle_energy, fitted, np.array(calibrations), card)

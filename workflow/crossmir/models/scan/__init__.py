@@ -1,0 +1,1 @@
+"""The genome scan, which finds precursors in long sequences."""

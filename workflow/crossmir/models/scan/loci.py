@@ -1,0 +1,81 @@
+"""From overlapping hits to ranked loci."""
+
+from collections import defaultdict
+
+import numpy as np
+import pandas as pd
+
+from crossmir.errors import DataError
+from crossmir.models.detector.model import GENOME, Detector, probabilities
+from crossmir.models.detector.prediction import describe_hairpins, read_odds
+from crossmir.models.scan.search import WEAKEST_HIT
+from crossmir.parallel import chunked
+from crossmir.sequences.cluster import cluster_by_identity
+
+PRIOR = "1:10000"
+MIN_PROBABILITY = 0.01
+
+_MOST_OVERLAP = 0.25  # of the shorter; precursors in a cluster can share a few flanking bases
+_BUCKET = 1024  # longer than any candidate
+_COPY_IDENTITY = 0.9
+_FREE_COPIES = 5
+_BASES_AT_ONCE = 400_000
+
+
+def merge_hits(hits: pd.DataFrame) -> pd.DataFrame:
+    """Keep the best of the hits that overlap, on either strand: a hairpin's other strand folds back too."""
+    ranked = hits.sort_values(
+        ["log_ratio", "contig_number", "start", "end", "strand"], ascending=[False, *[True] * 4]
+    )
+    taken: dict[tuple[int, int], list[tuple[int, int]]] = defaultdict(list)
+    kept = np.zeros(len(ranked), bool)
+    for row, (contig, start, end) in enumerate(ranked[["contig_number", "start", "end"]].to_numpy().tolist()):
+        near = (other for step in (-1, 0, 1) for other in taken.get((contig, start // _BUCKET + step), ()))
+        if all(min(end, e) - max(start, s) <= _MOST_OVERLAP * min(end - start, e - s) for s, e in near):
+            taken[contig, start // _BUCKET].append((start, end))
+            kept[row] = True
+    return ranked[kept].reset_index(drop=True)
+
+
+def check_thresholds(prior: str | float, min_probability: float) -> float:
+    """Return the prior odds, or refuse settings under which a locus that the search dropped would count."""
+    odds = read_odds(prior)
+    lowest = probabilities(WEAKEST_HIT, odds)
+    if not lowest <= min_probability <= 1:
+        raise DataError(f"at the prior {prior}, the least probability must lie between {lowest:.2g} and 1")
+    return odds
+
+
+def rank_loci(
+    hits: pd.DataFrame,
+    detector: Detector,
+    prior: str | float = PRIOR,
+    min_probability: float = MIN_PROBABILITY,
+) -> pd.DataFrame:
+    """Return a row for each locus, the most probable first, with the evidence that ``predict`` gives.
+
+    A hairpin with many near-copies is far more often a transposon than a miRNA family, so beyond five
+    ``copies`` its prior odds fall with their square.
+    """
+    odds, loci = check_thresholds(prior, min_probability), merge_hits(hits)
+    clusters = cluster_by_identity(loci["sequence"].tolist(), _COPY_IDENTITY)
+    loci["copies"] = np.bincount(clusters)[clusters]
+    loci["odds"] = odds * np.minimum(1, _FREE_COPIES / loci["copies"]) ** 2
+    loci["probability"] = probabilities(loci["log_ratio"], loci["odds"])
+    loci = loci[loci["probability"] >= min_probability].sort_values(
+        "probability", ascending=False, kind="stable"
+    )
+    loci = loci.reset_index(drop=True)
+    batches = list(chunked(loci.index, loci["sequence"].str.len().get, _BASES_AT_ONCE)) or [[]]
+    described = [
+        describe_hairpins(loci["sequence"][rows].tolist(), detector, loci["odds"][rows].to_numpy(), GENOME)
+        for rows in batches
+    ]
+    ids = pd.Series([f"locus{rank + 1}" for rank in loci.index], name="id", dtype="str")
+    parts = (
+        ids,
+        loci[["contig", "start", "end", "strand"]],
+        pd.concat(described, ignore_index=True),
+        loci["copies"],
+    )
+    return pd.concat(parts, axis="columns")

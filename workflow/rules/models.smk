@@ -1,0 +1,166 @@
+# The shipped detector and its benchmarks. The default target asks for none of these.
+
+from crossmir.datasets import model_sources
+from crossmir.datasets.catalogue import mirbase
+
+MODELS = f"{RESULTS}/models"
+DETECTOR_TEST_FOLDS = [1, 2, 3, 4]
+DETECTOR_SOURCES = {
+    "release21": source_file(mirbase(21), optional=True),
+    "release22": source_file(mirbase(22), optional=True),
+    "matures": source_file(mirbase(21, "mature"), optional=True),
+    "other_rnas": source_file(model_sources.OTHER_RNAS, optional=True),
+}
+MIRGENEDB_FILES = [source_file(source, optional=True) for source in model_sources.MIRGENEDB_SNAPSHOT]
+GENOME_FILES = {code: source_file(source, optional=True) for code, source in model_sources.GENOMES.items()}
+DETECTOR_CDS = {
+    code: SPECIES_FILES[code]["cds"] for code in model_sources.CDS_SPECIES if code in SPECIES_FILES
+}
+DEEPMIRGENE_FILES = {
+    name: source_file(source, optional=True) for name, source in model_sources.DEEPMIRGENE.items()
+}
+
+
+rule group_precursors:
+    """Choose non-redundant precursors, and join them and the test sets into families."""
+    input:
+        release21=DETECTOR_SOURCES["release21"],
+        release22=DETECTOR_SOURCES["release22"],
+        mirgenedb=MIRGENEDB_FILES,
+    output:
+        precursors=f"{MODELS}/precursors.parquet",
+    log:
+        f"{LOGS}/models/precursors.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        code=code_of("group_precursors"),
+    script:
+        "../scripts/group_precursors.py"
+
+
+rule collect_examples:
+    """Vary the precursors' ends, draw matched negatives of every kind, and measure them all."""
+    input:
+        **DETECTOR_SOURCES,
+        precursors=rules.group_precursors.output.precursors,
+        cds=list(DETECTOR_CDS.values()),
+        genomes=list(GENOME_FILES.values()),
+    output:
+        examples=f"{MODELS}/examples.parquet",
+    log:
+        f"{LOGS}/models/examples.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=2000,
+        runtime=20,
+    params:
+        code=code_of("collect_examples"),
+        cds=list(DETECTOR_CDS),
+        genomes=list(GENOME_FILES),
+        seed=config["seed"],
+    script:
+        "../scripts/collect_examples.py"
+
+
+rule fit_detector:
+    """Fit the detector on all examples."""
+    input:
+        examples=rules.collect_examples.output.examples,
+    output:
+        model=f"{MODELS}/detector.npz",
+    log:
+        f"{LOGS}/models/detector.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=2000,
+        runtime=20,
+    params:
+        code=code_of("fit_detector"),
+        seed=config["seed"],
+    script:
+        "../scripts/fit_detector.py"
+
+
+rule test_detector:
+    """Fit the detector and its baselines without one fold of species and families, and score those."""
+    input:
+        examples=rules.collect_examples.output.examples,
+        precursors=rules.group_precursors.output.precursors,
+        motifs=MOTIF_FILE,
+    output:
+        scores=f"{MODELS}/folds/{{fold,[0-4]}}.parquet",
+    log:
+        f"{LOGS}/models/folds/{{fold}}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=2000,
+        runtime=20,
+    params:
+        code=code_of("test_detector"),
+        baseline_size=600,
+        seed=config["seed"],
+    script:
+        "../scripts/test_detector.py"
+
+
+rule summarise_detector_tests:
+    """How good is the detector on known and new species and families, and on each kind of decoy?"""
+    input:
+        scores=expand(f"{MODELS}/folds/{{fold}}.parquet", fold=DETECTOR_TEST_FOLDS),
+    output:
+        precision=f"{MODELS}/benchmarks/detector_precision.tsv",
+        calls=f"{MODELS}/benchmarks/detector_calls.tsv",
+        calibration=f"{MODELS}/benchmarks/detector_calibration.tsv",
+    log:
+        f"{LOGS}/models/benchmarks/detector.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        code=code_of("summarise_detector_tests"),
+    script:
+        "../scripts/summarise_detector_tests.py"
+
+
+rule run_deepmirgene_benchmark:
+    """How does the detector's design do on deepMiRGene's sets, trained on them alone?"""
+    input:
+        **DEEPMIRGENE_FILES,
+    output:
+        precision=f"{MODELS}/benchmarks/deepmirgene.tsv",
+    log:
+        f"{LOGS}/models/benchmarks/deepmirgene.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=20,
+    params:
+        code=code_of("run_deepmirgene_benchmark"),
+        seed=config["seed"],
+    script:
+        "../scripts/run_deepmirgene_benchmark.py"
+
+
+rule models:
+    """The models that `make ship` copies to resources/models."""
+    input:
+        rules.fit_detector.output,
+        ORIGIN_MODEL,
+
+
+rule model_benchmarks:
+    """The evaluation of both models."""
+    input:
+        rules.summarise_detector_tests.output,
+        rules.run_deepmirgene_benchmark.output,
+        ORIGIN_BENCHMARKS,

@@ -1,0 +1,97 @@
+# The genome scan, scattered over jobs, and its benchmarks. The default target asks for none of these.
+
+from crossmir.datasets.catalogue import users_file
+from crossmir.paths import PACKAGE
+
+SCAN = f"{RESULTS}/scan"
+SCAN_MODEL = config["scan"]["model"] or str(project_file("resources", "models", "detector.npz"))
+SCAN_GENOME = source_file(users_file("genome.fa.gz", config["scan"]["genome"]), optional=True)
+
+
+rule search_genome:
+    """Find and score the stem-loops in one share of the genome's pieces."""
+    input:
+        genome=SCAN_GENOME,
+        model=SCAN_MODEL,
+    output:
+        hits=f"{SCAN}/hits/{{share}}_of_{{shares}}.parquet",
+    log:
+        f"{LOGS}/scan/hits/{{share}}_of_{{shares}}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=240,
+    params:
+        code=code_of("search_genome"),
+        stamps=lambda wildcards: stamps_of([SCAN_GENOME]),
+        kingdom=config["scan"]["kingdom"],
+    script:
+        "../scripts/search_genome.py"
+
+
+rule rank_loci:
+    """Merge the hits into loci, and write them as GFF3, BED, FASTA and a page."""
+    input:
+        hits=expand(
+            rules.search_genome.output.hits,
+            share=range(config["scan"]["jobs"]),
+            shares=config["scan"]["jobs"],
+        ),
+        model=SCAN_MODEL,
+        page=sorted((PACKAGE / "figures" / "candidate_page").glob("*")),
+    output:
+        gff3=f"{SCAN}/loci.gff3",
+        bed=f"{SCAN}/loci.bed",
+        fasta=f"{SCAN}/loci.fa",
+        report=f"{SCAN}/loci.html",
+    log:
+        f"{LOGS}/scan/loci.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=30,
+    params:
+        code=code_of("rank_loci"),
+        prior=config["scan"]["prior"],
+        min_probability=config["scan"]["min_probability"],
+    script:
+        "../scripts/rank_loci.py"
+
+
+rule evaluate_scan:
+    """Scan a real genome with a detector that saw nothing of its species."""
+    input:
+        examples=rules.collect_examples.output.examples,
+        genome=lookup("{genome}", within=GENOME_FILES),
+        known=[DETECTOR_SOURCES["release21"], DETECTOR_SOURCES["release22"]],
+        taxonomy=project_file("resources", "taxonomy.tsv"),
+    output:
+        loci=f"{MODELS}/benchmarks/scan_{{genome}}_loci.tsv",
+        recall=f"{MODELS}/benchmarks/scan_{{genome}}_recall.tsv",
+    log:
+        f"{LOGS}/models/benchmarks/scan_{{genome}}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=2000,
+        runtime=20,
+    params:
+        code=code_of("evaluate_scan"),
+        kingdom=lookup("{genome}", within=model_sources.GENOME_KINGDOMS),
+        seed=config["seed"],
+    script:
+        "../scripts/evaluate_scan.py"
+
+
+rule scan:
+    """The loci of the genome named in the setting scan.genome."""
+    input:
+        rules.rank_loci.output,
+
+
+rule scan_benchmarks:
+    """Recall against calls per Mb, in a virus, a beetle and a plant."""
+    input:
+        expand(rules.evaluate_scan.output, genome=GENOME_FILES),

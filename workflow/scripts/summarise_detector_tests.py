@@ -1,0 +1,14 @@
+"""Pool the detector's test folds."""
+
+from typing import TYPE_CHECKING
+
+from crossmir.jobs import start_job
+from crossmir.models.detector.evaluation import summarise_folds
+from crossmir.tables import read_tables, write_table
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+start_job(snakemake.log[0])
+for name, table in summarise_folds(read_tables(snakemake.input.scores)).items():
+    write_table(table, snakemake.output[name])
