@@ -35,8 +35,15 @@ CDS_SPECIES = (
     *("ath", "gma", "mes", "vvi", "osa", "sbi", "zma", "bdi"),
 )
 
-OTHER_RNAS = Source("benchmarks/rfam7_ncrna/rfam7_non_mirna.fa.gz", "rfam7_non_mirna.fa.gz", 12_387)
-"""Rfam 7 without its miRNAs, each header ending in the family. It has no public address as one file."""
+OTHER_RNAS = Source(
+    "benchmarks/rfam7_ncrna/rfam7_non_mirna.fa.gz",
+    "https://github.com/maurete/pfc/tree/45f3e79c8b989ef02547e80e79af7ad9479e6406/data/src/mipred/Rfam7.0/rnafold",
+    12_387,
+)
+"""Rfam 7 without its miRNAs, each header ending in the family. 
+
+The address is a folder with a file for each family, so the joined file has to come from a mirror.
+"""
 
 MIRGENEDB_SNAPSHOT = [
     _on_github(f"benchmarks/mirgenedb/{code}-pre.fa.gz", f"{_MIRGENEDB}/{code}-pre.fas", records)
