@@ -30,7 +30,7 @@ Value = TypeVar("Value")
 
 class _Known(NamedTuple):
     hairpins: list[Record]
-    index: WordIndex
+    words: WordIndex
     matures: dict[str, list[str]]  # distinct sequences, by their first bases
     mature_names: dict[str, list[str]]  # by sequence
 
@@ -47,7 +47,7 @@ def describe_known(sequences: list[str]) -> pd.DataFrame:
     0  hsa-let-7a-1       1.0  let-7  hsa-let-7a-5p
     """
     known = _load()
-    hits = search(known.index, pack(sequences), _CANDIDATES)
+    hits = search(known.words, pack(sequences), _CANDIDATES)
     # Identity is at most 1, so it only decides between equal scores.
     best = np.arange(len(sequences)), (hits.scores + hits.identities / 2).argmax(axis=1)
     significant = hits.scores[best] >= SIGNIFICANT_SCORE

@@ -198,7 +198,7 @@ def _align(query: NDArray, target: NDArray, diagonal: int, band: NDArray) -> tup
         bases, cells, above = target[i + lowest + start :], band[start:], band[start + 1 :]
         fresh, left, row_best = (i - top) * _ROW + start, 0, 0
         for k in range(np.uint64(end - start)):  # unsigned, to spare the test for a negative index
-            extended = max(cells[k], fresh + np.int64(k)) + (_MATCH if letter == bases[k] else _MISMATCH)
+            extended = max(cells[k], fresh + int(np.int64(k))) + (_MATCH if letter == bases[k] else _MISMATCH)
             here = max(extended, above[k] + _GAP)
             cells[k] = left = max(here, left + _GAP)
             row_best = max(row_best, here)

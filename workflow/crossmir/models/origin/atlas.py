@@ -28,7 +28,7 @@ class Atlas(NamedTuple):
     """Reference hairpins. Species are numbered in the order of their lineages."""
 
     ids: list[str]
-    index: WordIndex
+    words: WordIndex
     species: NDArray[np.int64]
     """Of each hairpin; -1 hides it."""
     lineages: list[Lineage]

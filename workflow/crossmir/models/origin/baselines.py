@@ -19,7 +19,7 @@ _CANDIDATES = 24
 
 def nearest_neighbours(atlas: Atlas, sequences: Sequence[str]) -> list[Lineage]:
     """Return the species of each sequence's best alignment, however weak."""
-    hits = search(atlas.index, pack(sequences), _CANDIDATES)
+    hits = search(atlas.words, pack(sequences), _CANDIDATES)
     best = hits.targets[np.arange(len(sequences)), hits.scores.argmax(axis=1)]
     return [atlas.lineages[atlas.species[target]] if target >= 0 else () for target in best]
 
@@ -29,7 +29,7 @@ def forest_paths(atlas: Atlas, sequences: Sequence[str], seed: int) -> list[Path
 
     The paper tells two groups apart, so a wider fork has a forest for each child against the others.
     """
-    known, queries = kmer_frequencies(atlas.index.packed), kmer_frequencies(pack(sequences))
+    known, queries = kmer_frequencies(atlas.words.packed), kmer_frequencies(pack(sequences))
 
     def choose(clade: Clade, rows: Rows) -> NDArray[np.float64]:
         if len(clade.children) == 1:

@@ -41,7 +41,7 @@ class Evidence(NamedTuple):
 def gather_evidence(atlas: Atlas, sequences: list[str]) -> Evidence:
     """Fold sequences, and compare them with an atlas."""
     packed = pack(sequences)
-    hits = search(atlas.index, packed, _SPECIES_ALIGNED, atlas.species)
+    hits = search(atlas.words, packed, _SPECIES_ALIGNED, atlas.species)
     found = hits.scores > _CHANCE_SCORE
     cells = np.nonzero(found)[0], atlas.species[hits.targets[found]]
     scores, identities = np.zeros((2, len(sequences), len(atlas.lineages)), np.float32)
