@@ -25,8 +25,7 @@ rule compare_with_paper:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=500,
-        runtime=5,
+        **allowance(mem_mb=500, runtime=5),
     params:
         code=code_of("compare_with_paper"),
         alpha=config["lopes"]["alpha"],
@@ -48,8 +47,7 @@ rule judge_lopes_claims:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=5,
+        **allowance(mem_mb=1000, runtime=5),
     params:
         code=code_of("judge_lopes_claims"),
         alpha=config["lopes"]["alpha"],
@@ -69,8 +67,7 @@ rule run_controls:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=800,
-        runtime=5,
+        **allowance(mem_mb=800, runtime=5),
     params:
         code=code_of("run_controls"),
         filters=config["pseudo_hairpins"]["filters"],
@@ -92,8 +89,7 @@ rule summarise_controls:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=500,
-        runtime=5,
+        **allowance(mem_mb=500, runtime=5),
     params:
         code=code_of("summarise_controls"),
         alpha=config["lopes"]["alpha"],
@@ -114,8 +110,7 @@ rule remove_homologues:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=10,
+        **allowance(mem_mb=1000, runtime=10),
     params:
         code=code_of("remove_homologues"),
         similarity=config["redundancy"]["similarity"],
@@ -136,8 +131,7 @@ rule measure_costs:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=10,
+        **allowance(mem_mb=1000, runtime=10),
     params:
         code=code_of("measure_costs"),
         shuffles=config["lopes"]["shuffles"],
@@ -160,8 +154,7 @@ rule draw_check:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=5,
+        **allowance(mem_mb=1000, runtime=5),
     params:
         code=code_of("draw_check"),
         featured=config["lopes"]["featured_classifiers"],
@@ -181,8 +174,7 @@ rule compare_shuffle_counts:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=120,
+        **allowance(mem_mb=1000, runtime=120),
     params:
         code=code_of("compare_shuffle_counts"),
         shuffles=config["lopes"]["shuffle_check"]["shuffles"],

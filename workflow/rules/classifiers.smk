@@ -12,13 +12,10 @@ rule extract_features:
         features=f"{LOPES}/features/{{species}}.parquet",
     log:
         f"{LOGS}/lopes/features/{{species}}.log",
-    benchmark:
-        f"{BENCHMARKS}/lopes/features/{{species}}.tsv"
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=60,
+        **allowance(mem_mb=1000, runtime=60),
     params:
         code=code_of("extract_features"),
         shuffles=config["lopes"]["shuffles"],
@@ -37,13 +34,10 @@ rule fit_classifiers:
         importance=f"{LOPES}/importance/{{species}}.tsv",
     log:
         f"{LOGS}/lopes/models/{{species}}.log",
-    benchmark:
-        f"{BENCHMARKS}/lopes/models/{{species}}.tsv"
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=800,
-        runtime=15,
+        **allowance(mem_mb=800, runtime=15),
     params:
         code=code_of("fit_classifiers"),
         seed=config["seed"],
@@ -60,13 +54,10 @@ rule pool_test_samples:
         tests=f"{LOPES}/tests.parquet",
     log:
         f"{LOGS}/lopes/tests.log",
-    benchmark:
-        f"{BENCHMARKS}/lopes/tests.tsv"
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1800,
-        runtime=10,
+        **allowance(mem_mb=1800, runtime=10),
     params:
         code=code_of("pool_test_samples"),
         species=SPECIES,
@@ -84,13 +75,10 @@ rule test_classifiers:
         counts=f"{LOPES}/counts/{{species}}.parquet",
     log:
         f"{LOGS}/lopes/predictions/{{species}}.log",
-    benchmark:
-        f"{BENCHMARKS}/lopes/predictions/{{species}}.tsv"
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1800,
-        runtime=15,
+        **allowance(mem_mb=1800, runtime=15),
     params:
         code=code_of("test_classifiers"),
         seed=config["seed"],

@@ -16,3 +16,11 @@ def code_of(script):
     path = project_file("workflow", "scripts", f"{script}.py")
     folds = any(file.parent.name == "folding" for file in imported_files(path))
     return code_digest(path) + (version("ViennaRNA") if folds else "")
+
+
+def allowance(mem_mb, runtime):
+    """A one-thread job's megabytes and minutes, with room above its measured cost. A retry doubles both."""
+    return {
+        "mem_mb": lambda wildcards, attempt: mem_mb * 2 ** (attempt - 1),
+        "runtime": lambda wildcards, attempt: runtime * 2 ** (attempt - 1),
+    }

@@ -30,15 +30,12 @@ rule draw_hairpins:
         negatives=f"{LOPES}/data/{{species}}/negative_counts.tsv",
     log:
         f"{LOGS}/lopes/data/{{species}}.log",
-    benchmark:
-        f"{BENCHMARKS}/lopes/data/{{species}}.tsv"
     wildcard_constraints:
         species="|".join(SPECIES_TABLE),
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1500,
-        runtime=15,
+        **allowance(mem_mb=1500, runtime=15),
     params:
         code=code_of("draw_hairpins"),
         # Without its labels, so that renaming or regrouping a species refits nothing.
@@ -70,8 +67,7 @@ rule describe_data:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=300,
-        runtime=5,
+        **allowance(mem_mb=300, runtime=5),
     params:
         code=code_of("describe_data"),
         species=[SPECIES_TABLE[code] for code in SPECIES],

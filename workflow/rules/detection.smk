@@ -22,8 +22,7 @@ rule compare_classifiers:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=5,
+        **allowance(mem_mb=1000, runtime=5),
     params:
         code=code_of("compare_classifiers"),
         classifiers=PAPER_CLASSIFIERS,
@@ -48,8 +47,7 @@ rule compare_ensembles:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=5,
+        **allowance(mem_mb=1000, runtime=5),
     params:
         code=code_of("compare_classifiers"),
         classifiers=ALL_CLASSIFIERS,
@@ -73,8 +71,7 @@ rule compare_training_species:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=5,
+        **allowance(mem_mb=1000, runtime=5),
     params:
         code=code_of("compare_training_species"),
         alpha=config["lopes"]["alpha"],
@@ -94,8 +91,7 @@ rule check_anova_assumptions:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=5,
+        **allowance(mem_mb=1000, runtime=5),
     params:
         code=code_of("check_anova_assumptions"),
     script:
@@ -116,8 +112,7 @@ rule compare_feature_importance:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=500,
-        runtime=5,
+        **allowance(mem_mb=500, runtime=5),
     params:
         code=code_of("compare_feature_importance"),
     script:
@@ -137,8 +132,7 @@ rule attribute_errors:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=500,
-        runtime=5,
+        **allowance(mem_mb=500, runtime=5),
     params:
         code=code_of("attribute_errors"),
     script:
@@ -157,8 +151,7 @@ rule draw_classifier_ranking:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=5,
+        **allowance(mem_mb=1000, runtime=5),
     params:
         code=code_of("draw_ranking"),
     script:
@@ -177,8 +170,7 @@ rule draw_ensemble_ranking:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=5,
+        **allowance(mem_mb=1000, runtime=5),
     params:
         code=code_of("draw_ranking"),
     script:
@@ -199,8 +191,7 @@ rule draw_transfer:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=5,
+        **allowance(mem_mb=1000, runtime=5),
     params:
         code=code_of("draw_transfer"),
         classifiers=config["lopes"]["featured_classifiers"],
@@ -223,8 +214,7 @@ rule draw_transfer_panel:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=5,
+        **allowance(mem_mb=1000, runtime=5),
     params:
         code=code_of("draw_transfer"),
         classifiers=["{classifier}"],
@@ -245,8 +235,7 @@ rule draw_kinship:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=5,
+        **allowance(mem_mb=1000, runtime=5),
     params:
         code=code_of("draw_kinship"),
     script:
@@ -265,8 +254,7 @@ rule draw_importance_correlation:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=5,
+        **allowance(mem_mb=1000, runtime=5),
     params:
         code=code_of("draw_importance_correlation"),
     script:
@@ -286,8 +274,7 @@ rule draw_importance:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=5,
+        **allowance(mem_mb=1000, runtime=5),
     params:
         code=code_of("draw_importance"),
     script:
@@ -306,8 +293,7 @@ rule draw_error_shares:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=5,
+        **allowance(mem_mb=1000, runtime=5),
     params:
         code=code_of("draw_error_shares"),
     script:
@@ -326,8 +312,7 @@ rule draw_error_venns:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=5,
+        **allowance(mem_mb=1000, runtime=5),
     params:
         code=code_of("draw_error_venns"),
     script:

@@ -34,8 +34,7 @@ rule group_precursors:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=10,
+        **allowance(mem_mb=1000, runtime=10),
     params:
         code=code_of("group_precursors"),
     script:
@@ -56,8 +55,7 @@ rule collect_examples:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=2000,
-        runtime=20,
+        **allowance(mem_mb=2000, runtime=20),
     params:
         code=code_of("collect_examples"),
         cds=list(DETECTOR_CDS),
@@ -78,8 +76,7 @@ rule fit_detector:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=2000,
-        runtime=20,
+        **allowance(mem_mb=2000, runtime=20),
     params:
         code=code_of("fit_detector"),
         seed=config["seed"],
@@ -100,8 +97,7 @@ rule test_detector:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=2000,
-        runtime=20,
+        **allowance(mem_mb=2000, runtime=20),
     params:
         code=code_of("test_detector"),
         baseline_size=600,
@@ -123,8 +119,7 @@ rule summarise_detector_tests:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=10,
+        **allowance(mem_mb=1000, runtime=10),
     params:
         code=code_of("summarise_detector_tests"),
     script:
@@ -142,8 +137,7 @@ rule run_deepmirgene_benchmark:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=20,
+        **allowance(mem_mb=1000, runtime=20),
     params:
         code=code_of("run_deepmirgene_benchmark"),
         seed=config["seed"],

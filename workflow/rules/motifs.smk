@@ -16,8 +16,7 @@ rule mine_motifs:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1500,
-        runtime=10,
+        **allowance(mem_mb=1500, runtime=10),
     params:
         code=code_of("mine_motifs"),
         seed=config["seed"],

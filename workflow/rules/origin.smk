@@ -28,8 +28,7 @@ rule deal_folds:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1500,
-        runtime=15,
+        **allowance(mem_mb=1500, runtime=15),
     params:
         code=code_of("deal_folds"),
         source=RELEASE,
@@ -51,8 +50,7 @@ rule prepare_taxon:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=15,
+        **allowance(mem_mb=1000, runtime=15),
     params:
         code=code_of("prepare_taxon"),
         identity=config["yousef"]["identity"],
@@ -75,8 +73,7 @@ rule describe_taxa:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=500,
-        runtime=5,
+        **allowance(mem_mb=500, runtime=5),
     params:
         code=code_of("describe_taxa"),
         taxa=list(TAXA.values()),
@@ -107,8 +104,7 @@ rule compare_taxa:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1500,
-        runtime=30,
+        **allowance(mem_mb=1500, runtime=30),
     params:
         code=code_of("compare_taxa"),
         comparison=lambda wildcards: COMPARISONS[wildcards.comparison],
@@ -131,8 +127,7 @@ rule compare_clades:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=500,
-        runtime=5,
+        **allowance(mem_mb=500, runtime=5),
     params:
         code=code_of("tabulate_comparisons"),
         experiment=PLAN.experiments["table1"],
@@ -201,8 +196,7 @@ rule rank_features:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=500,
-        runtime=5,
+        **allowance(mem_mb=500, runtime=5),
     params:
         code=code_of("rank_features"),
     script:
@@ -221,8 +215,7 @@ rule run_null_test:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1500,
-        runtime=30,
+        **allowance(mem_mb=1500, runtime=30),
     params:
         code=code_of("run_null_test"),
         identity=config["yousef"]["identity"],
@@ -245,8 +238,7 @@ rule compare_all_pairs:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=30,
+        **allowance(mem_mb=1000, runtime=30),
     params:
         code=code_of("compare_all_pairs"),
         settings={"seed": config["seed"]}
@@ -271,8 +263,7 @@ rule infer_species_tree:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=10,
+        **allowance(mem_mb=1000, runtime=10),
     params:
         code=code_of("infer_species_tree"),
         seed=config["seed"],
@@ -294,8 +285,7 @@ rule judge_yousef_claims:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=500,
-        runtime=5,
+        **allowance(mem_mb=500, runtime=5),
     params:
         code=code_of("judge_yousef_claims"),
         alpha=config["yousef"]["alpha"],
@@ -315,8 +305,7 @@ rule draw_it_share:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=500,
-        runtime=5,
+        **allowance(mem_mb=500, runtime=5),
     params:
         code=code_of("draw_it_share"),
     script:
@@ -335,8 +324,7 @@ rule draw_size_effect:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=500,
-        runtime=5,
+        **allowance(mem_mb=500, runtime=5),
     params:
         code=code_of("draw_size_effect"),
     script:
@@ -357,8 +345,7 @@ rule draw_pair_trees:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=500,
-        runtime=5,
+        **allowance(mem_mb=500, runtime=5),
     params:
         code=code_of("draw_pair_trees"),
     script:

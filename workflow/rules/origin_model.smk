@@ -21,8 +21,7 @@ rule fit_origin_model:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=2000,
-        runtime=10,
+        **allowance(mem_mb=2000, runtime=10),
     params:
         code=code_of("fit_origin_model"),
         seed=config["seed"],
@@ -53,8 +52,7 @@ rule group_origin_families:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=10,
+        **allowance(mem_mb=1000, runtime=10),
     params:
         code=code_of("group_origin_families"),
     script:
@@ -75,8 +73,7 @@ rule place_held_out_species:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=2000,
-        runtime=10,
+        **allowance(mem_mb=2000, runtime=10),
     params:
         code=code_of("place_held_out_species"),
         seed=config["seed"],
@@ -102,8 +99,7 @@ rule summarise_origin_trials:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=5,
+        **allowance(mem_mb=1000, runtime=5),
     params:
         code=code_of("summarise_origin_trials"),
         seed=config["seed"],

@@ -33,8 +33,7 @@ rule write_report:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=500,
-        runtime=5,
+        **allowance(mem_mb=500, runtime=5),
     params:
         code=code_of("write_report"),
         settings=config,

@@ -20,8 +20,7 @@ rule search_genome:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=240,
+        **allowance(mem_mb=1000, runtime=240),
     params:
         code=code_of("search_genome"),
         stamps=lambda wildcards: stamps_of([SCAN_GENOME]),
@@ -50,8 +49,7 @@ rule rank_loci:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=1000,
-        runtime=30,
+        **allowance(mem_mb=1000, runtime=30),
     params:
         code=code_of("rank_loci"),
         prior=config["scan"]["prior"],
@@ -75,8 +73,7 @@ rule evaluate_scan:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=2000,
-        runtime=20,
+        **allowance(mem_mb=2000, runtime=20),
     params:
         code=code_of("evaluate_scan"),
         kingdom=lookup("{genome}", within=model_sources.GENOME_KINGDOMS),

@@ -29,8 +29,7 @@ rule download_source:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=300,
-        runtime=60,
+        **allowance(mem_mb=300, runtime=60),
     params:
         source=lambda wildcards, output: SOURCE_AT[output.file],
     script:
@@ -48,8 +47,7 @@ rule record_sources:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=300,
-        runtime=15,
+        **allowance(mem_mb=300, runtime=15),
     params:
         code=code_of("record_sources"),
         sources=sources_of,
@@ -68,8 +66,7 @@ rule fill_mirror:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=300,
-        runtime=30,
+        **allowance(mem_mb=300, runtime=30),
     params:
         sources=sources_of,
         folder=config["fill_mirror"],

@@ -40,7 +40,7 @@ OTHER_RNAS = Source(
     "https://github.com/maurete/pfc/tree/45f3e79c8b989ef02547e80e79af7ad9479e6406/data/src/mipred/Rfam7.0/rnafold",
     12_387,
 )
-"""Rfam 7 without its miRNAs, each header ending in the family. 
+"""Rfam 7 without its miRNAs, each header ending in the family.
 
 The address is a folder with a file for each family, so the joined file has to come from a mirror.
 """
