@@ -5,7 +5,7 @@ BIN := $(CURDIR)/.venv/bin
 PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
 export PATH := $(BIN):$(PATH)
 
-.PHONY: run test lint bench env pins
+.PHONY: run test lint check-release bench reference ship env pins
 
 run: env ## The quick study, offline
 	snakemake --cores $(CORES) --configfile config/quick.yaml --quiet rules
@@ -20,10 +20,19 @@ lint: .venv/dev
 	snakefmt --check Snakefile workflow/rules
 	snakemake --lint --configfile config/quick.yaml
 
+check-release: .venv/dev ## Installations, conda, Slurm and kills; docs/contributing.md lists what it needs
+	pytest tests/release --verbose
+
 bench: .venv/dev ## Run it on a quiet machine
 	set -e; for benchmark in tests/benchmarks/bench_*.py; do \
 		OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONPATH=tests python $$benchmark; \
 	done
+
+reference: env ## Run the full study afresh from MIRROR, and keep its tables and figures in results/reference
+	python tests/benchmarks/record_reference.py study "$(MIRROR)" --cores $(CORES)
+
+ship: env ## Build and test the models from MIRROR; copy them to resources, and their tests to results/reference
+	python tests/benchmarks/record_reference.py models "$(MIRROR)" --cores $(CORES)
 
 env: .venv/installed
 
@@ -43,3 +52,6 @@ pins: ## Pin the newest versions that pyproject.toml allows; use the oldest supp
 	python -m pip freeze --exclude-editable > envs/requirements.txt
 	$(PIP) --editable ".[dev]"
 	python -m pip freeze --exclude-editable | grep -vxFf envs/requirements.txt > envs/requirements-dev.txt
+	sed -e '/- pip:/q' envs/crossmir.yaml > envs/new.yaml
+	sed -e 's/^/      - /' envs/requirements.txt >> envs/new.yaml
+	mv envs/new.yaml envs/crossmir.yaml

@@ -1,15 +1,11 @@
 from snakemake.utils import min_version
 
-from crossmir.paths import project_file
 from crossmir.settings import check_config
 
 min_version("9.27")
 
 
-configfile: project_file("config", "config.yaml")
-
-
-check_config(config)
+check_config(config)  # over the defaults in config/config.yaml
 
 
 include: "workflow/rules/common.smk"

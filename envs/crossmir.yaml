@@ -1,3 +1,4 @@
+# `make pins` repeats requirements.txt here, because Snakemake builds from a copy of this file alone.
 name: crossmir
 channels:
   - conda-forge
@@ -6,4 +7,96 @@ dependencies:
   - python=3.12
   - pip
   - pip:
-      - -r requirements.txt
+      - annotated-doc==0.0.7
+      - annotated-types==0.9.0
+      - argparse-dataclass==2.0.0
+      - attrs==26.2.0
+      - backports.zstd==1.9.0
+      - biopython==1.89
+      - certifi==2026.10.19.post1
+      - charset-normalizer==3.5.3
+      - cloudpickle==3.1.3
+      - conda-inject==1.3.2
+      - ConfigArgParse==1.10.2
+      - connection_pool==0.0.3
+      - contourpy==1.3.3
+      - cycler==0.12.1
+      - docutils==0.22.4
+      - dpath==2.2.0
+      - fastjsonschema==2.22.3
+      - filelock==4.7.0
+      - fonttools==4.69.1
+      - formulaic==1.2.2
+      - gitdb==4.0.12
+      - GitPython==3.2.1
+      - greenlet==3.5.6
+      - humanfriendly==10.1
+      - idna==3.22
+      - immutables==0.21
+      - interface_meta==2.0.1
+      - isal==1.9.1
+      - Jinja2==3.1.6
+      - joblib==1.6.0
+      - jsonschema-specifications==2025.9.1
+      - jsonschema==4.26.0
+      - jupyter_core==5.9.1
+      - kiwisolver==1.5.1
+      - llvmlite==0.50.0
+      - markdown-it-py==4.4.0
+      - MarkupSafe==3.0.4
+      - matplotlib-venn==1.1.2
+      - matplotlib==3.11.2
+      - mdurl==0.1.2
+      - narwhals==2.31.0
+      - nbformat==5.11.1
+      - numba==0.68.1
+      - numpy==2.4.6
+      - packaging==25.0
+      - pandas==3.1.2
+      - patsy==1.0.3
+      - pillow==13.0.0
+      - platformdirs==4.16.0
+      - psutil==7.2.2
+      - PuLP==3.3.2
+      - pyarrow==27.0.0
+      - pydantic==2.14.4
+      - pydantic_core==2.50.5
+      - pydustmasker==3.3.0
+      - Pygments==2.21.1
+      - pyparsing==3.3.4
+      - python-dateutil==4.0.0
+      - PyYAML==6.0.5
+      - referencing==0.37.0
+      - requests==2.34.2
+      - rich==15.0.0
+      - rpds-py==2026.9.1
+      - scikit-learn==1.9.1
+      - scipy==1.17.1
+      - shellingham==1.5.4
+      - smart_open==7.7.1
+      - smmap==5.0.3
+      - snakemake-interface-common==1.23.0
+      - snakemake-interface-executor-plugins==9.4.0
+      - snakemake-interface-logger-plugins==2.1.0
+      - snakemake-interface-report-plugins==1.3.0
+      - snakemake-interface-scheduler-plugins==2.0.2
+      - snakemake-interface-storage-plugins==4.4.1
+      - snakemake==9.27.2
+      - SQLAlchemy==2.0.59
+      - sqlmodel==0.0.37
+      - statsmodels==0.15.0
+      - tabulate==0.10.0
+      - tenacity==9.2.1
+      - threadpoolctl==3.8.0
+      - throttler==1.2.3
+      - traitlets==5.16.1
+      - typer==0.35.0
+      - typing-inspection==0.4.5
+      - typing_extensions==4.16.0
+      - tzdata==2026.6
+      - urllib3==2.8.1
+      - ViennaRNA==2.8.0
+      - wrapt==2.5.2
+      - xopen==2.1.0
+      - yte==1.9.4
+      - zlib-ng==1.1.0

@@ -8,32 +8,15 @@ import sys
 from collections import Counter
 
 import pytest
-import yaml
 
 from crossmir.paths import project_file
 from crossmir.tables import read_table
-
-TINY = {
-    "name": "tiny",
-    "pseudo_hairpins": {"count": 60, "minimum": 30},
-    "lopes": {"species": ["dme", "dre"], "repetitions": 2, "train_size": 20, "test_size": 10, "shuffles": 4},
-    "yousef": {
-        "species": ["ppa", "tni", "cbr"],
-        "rounds": 5,
-        "trees": 10,
-        "motifs": {"count": 2},
-        **{name: {"taxa": ["ppa"], "against": ["cbr"]} for name in ("table1", "table2", "table3", "fig2")},
-        "null_taxon": "tni",
-        "all_pairs": {"min_hairpins": 50, "rounds": 2},
-    },
-}
+from tiny_study import tables, tiny_options
 
 
 def snakemake(folder, *arguments, project=None):
     project = project or project_file()
-    (folder / "tiny.yaml").write_text(yaml.safe_dump(TINY))
-    command = [sys.executable, "-m", "snakemake", *arguments, "--snakefile", project / "Snakefile"]
-    command += ["--configfile", project / "config" / "quick.yaml", "tiny.yaml"]
+    command = [sys.executable, "-m", "snakemake", *arguments, *tiny_options(folder, project)]
     environment = os.environ | {"PYTHONPATH": str(project / "workflow")}
     run = subprocess.run(command, cwd=folder, env=environment, text=True, capture_output=True)
     assert run.returncode == 0, run.stderr
@@ -44,12 +27,6 @@ def planned_jobs(folder, *arguments, project=None):
     """Count the jobs of each rule in a dry run."""
     output = snakemake(folder, "-n", *arguments, project=project)
     return Counter(re.findall(r"^(?:local)?rule (\w+):", output, re.M))
-
-
-def tables(folder):
-    results = folder / "results" / "tiny"
-    files = (file for file in results.rglob("*.tsv") if "benchmarks" not in file.parts)
-    return {file.relative_to(results): file.read_bytes() for file in files}
 
 
 @pytest.fixture(scope="module")
@@ -70,6 +47,13 @@ def test_the_run_ends_by_naming_its_report(finished):
 
 def test_a_second_run_does_nothing(finished):
     assert "Nothing to be done" in snakemake(finished[0], "--cores", "2")
+
+
+def test_snakemake_s_own_report_has_captions_and_categories(finished):
+    snakemake(finished[0], "--report", "snakemake.html")
+    page = (finished[0] / "snakemake.html").read_text(encoding="utf-8")
+    assert "Telling taxa apart (Yousef 2017)" in page
+    assert "Scott-Knott" in page
 
 
 def test_one_core_gives_the_same_tables(finished, tmp_path):

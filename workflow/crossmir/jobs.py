@@ -12,7 +12,7 @@ logger = logging.getLogger(__name__)
 
 
 def start_job(log_file: str) -> None:
-    """Send messages, failures and at last the job's cost to its log. A data error also shows as one message."""
+    """Send messages, failures and the job's cost to its log. A data error also shows as one message."""
     logging.basicConfig(filename=log_file, filemode="w", format="%(asctime)s %(message)s")
     logging.getLogger("crossmir").setLevel(logging.INFO)
     logging.captureWarnings(True)

@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import yaml
+
 from crossmir.datasets.catalogue import cds_source, positives_source
 from crossmir.datasets.species import Species, read_species
 from crossmir.errors import DataError
+from crossmir.paths import project_file
 from crossmir.schemas import as_typed, load_schema, refuse, schema_problems, suggest
 from crossmir.studies.yousef.taxa import read_plan
 
@@ -22,7 +25,9 @@ def exit_on_data_error() -> Iterator[None]:
 
 @exit_on_data_error()
 def check_config(config: dict[str, Any]) -> None:
-    """Give the settings their types, in place, or exit with what is wrong in them or the species table."""
+    """Complete and type the settings, in place, or exit with what is wrong in them or the species table."""
+    # Snakemake skips a module's configfile directive, so the defaults come in here.
+    _add_defaults(config, yaml.safe_load(project_file("config", "config.yaml").read_bytes()))
     schema = load_schema("config")
     config.update(as_typed(config, schema))
     refuse(list(schema_problems(config, schema)), "config")
@@ -32,6 +37,13 @@ def check_config(config: dict[str, Any]) -> None:
         positives_source(row)
         cds_source(row)
     read_plan(config["yousef"])
+
+
+def _add_defaults(settings: dict[str, Any], defaults: dict[str, Any]) -> None:
+    for key, default in defaults.items():
+        given = settings.setdefault(key, default)
+        if given is not default and isinstance(given, dict) and isinstance(default, dict):
+            _add_defaults(given, default)
 
 
 def _conflicts(config: dict[str, Any], species: dict[str, Species]) -> Iterator[str]:

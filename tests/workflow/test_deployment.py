@@ -1,0 +1,66 @@
+"""The workflow as a module of another, and the files that deploy it."""
+
+import re
+import subprocess
+import sys
+
+import yaml
+
+from crossmir.paths import project_file
+from crossmir.tables import read_table
+from loopback import serve
+
+USERS_SNAKEFILE = """
+from crossmir.paths import project_file
+
+module crossmir:
+    snakefile: project_file("Snakefile")
+    config: config
+
+use rule * from crossmir as crossmir_*
+
+rule count_species:
+    default_target: True
+    input: "results/mine/lopes/species.tsv"
+    output: "lines.txt"
+    shell: "wc -l < {input} > {output}"
+"""
+
+
+def run_as_module(folder, *arguments, **changes):
+    config = {"name": "mine", "positives": "mirbase21", "lopes": {"species": ["dme", "dre"]}}
+    config |= {"cds": {"dme": "bundled", "dre": "bundled"}, "pseudo_hairpins": {"count": 100}, **changes}
+    (folder / "Snakefile").write_text(USERS_SNAKEFILE)
+    (folder / "mine.yaml").write_text(yaml.safe_dump(config))
+    command = [sys.executable, "-m", "snakemake", *arguments, "--cores", "2", "--configfile", "mine.yaml"]
+    return subprocess.run(command, cwd=folder, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+
+
+def test_another_workflow_builds_on_this_one(tmp_path):
+    run = run_as_module(tmp_path)
+    assert run.returncode == 0, run.stdout
+    assert (tmp_path / "lines.txt").read_text().strip() == "3"
+    assert read_table(tmp_path / "results/mine/lopes/species.tsv")["species"].tolist() == ["dme", "dre"]
+    assert "crossmir_write_report" in run_as_module(tmp_path, "crossmir_all", "--dry-run").stdout
+
+
+def test_a_module_names_a_missing_source_too(tmp_path):
+    with serve() as server:
+        run = run_as_module(tmp_path, mirror=server.address, cds={"dre": "bundled"})
+    assert run.returncode == 1
+    assert "HTTP 404" in run.stdout
+    assert not (tmp_path / "lines.txt").exists()
+
+
+def test_the_conda_environment_holds_the_pins():
+    environment = yaml.safe_load(project_file("envs", "crossmir.yaml").read_bytes())
+    assert (
+        environment["dependencies"][-1]["pip"] == project_file("envs", "requirements.txt").read_text().split()
+    )
+
+
+def test_the_slurm_profile_groups_rules_that_exist():
+    profile = yaml.safe_load(project_file("workflow", "profiles", "slurm", "config.yaml").read_bytes())
+    text = "".join(file.read_text() for file in project_file("workflow", "rules").glob("*.smk"))
+    assert profile["groups"].keys() <= set(re.findall(r"^(?:rule|use rule \w+ as) (\w+)", text, re.M))
+    assert profile["group-components"].keys() == set(profile["groups"].values())
