@@ -12,25 +12,13 @@ import pytest
 import RNA
 import yaml
 
+from commands import CROSSMIR, assert_fails, crossmir
 from crossmir.paths import project_file
 from crossmir.sequences.fasta import read_fasta, write_fasta
 
-CROSSMIR = Path(sys.executable).with_name("crossmir")
 GOLDEN = Path(__file__).with_name("golden")
 SAMPLE = GOLDEN / "sample.fa"
 MIRBASE = project_file("resources", "mirbase21", "hairpin.fa.gz")
-
-
-def crossmir(*arguments, **options):
-    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
-    return subprocess.run([CROSSMIR, *arguments], encoding="utf-8", check=False, **options)
-
-
-def assert_fails(result, exit_code, cause):
-    assert result.returncode == exit_code
-    (line,) = result.stderr.splitlines()
-    assert line.startswith("crossmir: error: ")
-    assert cause in line
 
 
 @pytest.mark.parametrize("threads", ["1", "2"])

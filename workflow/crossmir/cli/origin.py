@@ -1,18 +1,11 @@
 """``crossmir origin``."""
 
 import sys
-from dataclasses import replace
-from pathlib import Path
-from threading import Lock
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from crossmir.cli.options import Input, Output, Threads
-from crossmir.errors import DataError
-
-if TYPE_CHECKING:
-    import pandas as pd
+from crossmir.cli.options import Input, Output, Threads, as_usage_error
 
 
 def origin(
@@ -22,7 +15,7 @@ def origin(
         typer.Option(metavar="TAXON", help="The sample's taxon, such as Mammalia; flags contaminants."),
     ] = None,
     reference: Annotated[
-        Path | None,
+        str | None,
         typer.Option(metavar="FILE", help="FASTA of further hairpins, each with its taxon after its id."),
     ] = None,
     confidence: Annotated[float, typer.Option(metavar="P", help="The confidence that a call needs.")] = 0.9,
@@ -34,27 +27,21 @@ def origin(
     Writes TSV with one row for each record: id, taxon, rank, confidence, lineage, nearest, identity, note.
     With --expect there is also a column verdict, and a summary on standard error.
     """
-    from crossmir.cli.table import write_scores
+    from crossmir.cli.output import open_outputs
+    from crossmir.cli.table import write_parts
     from crossmir.models.origin.expectation import SampleSummary
     from crossmir.models.origin.references import label_references
     from crossmir.models.origin.scorer import origin_scorer
+    from crossmir.scoring import score_records
     from crossmir.sequences.fasta import read_fasta
 
-    references = label_references(read_fasta(reference), str(reference)) if reference else []
-    try:
+    references = label_references(read_fasta(reference), reference) if reference else []
+    with as_usage_error():
         scorer = origin_scorer(references, expect, confidence)
-    except DataError as error:
-        raise typer.BadParameter(str(error)) from None
-    if reference and Path(output).exists() and reference.samefile(output):
-        raise typer.BadParameter(f"{output} is also an input; write to another file", param_hint="the output")
-    summary, lock = SampleSummary(), Lock()
-
-    def score_and_count(sequences: list[str]) -> "pd.DataFrame":
-        table = scorer.score(sequences)
-        with lock:
-            summary.add(table)
-        return table
-
-    write_scores(file, output, replace(scorer, score=score_and_count) if expect else scorer, threads, "%.3f")
+    summary = SampleSummary()
+    with open_outputs({"table": output}, [file, reference]) as files:
+        for part in write_parts(score_records(read_fasta(file), scorer, threads), files["table"], "%.3f"):
+            if expect:
+                summary.add(part)
     if expect:
         print(summary, file=sys.stderr)

@@ -39,6 +39,18 @@ def fit_for_testing(train: pd.DataFrame, seed: int) -> Detector:
     return fit_detector(train, seed, members=1, folds=_CALIBRATION_FOLDS)
 
 
+def split_fold(examples: pd.DataFrame, fold: int, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return a fold's training rows, and its test rows with ``new_species`` and ``new_family``."""
+    group_folds, species = fold_of(examples["group"], seed), species_of(examples)
+    unseen = (fold_of(species, seed) == fold) | (fold_of(examples["id"], seed, _HAIRPIN_FOLDS) == fold)
+    held_out = (group_folds == fold) | (examples["real"] & unseen)
+    train, test = examples[~held_out], examples[held_out & (group_folds != VALIDATION_FOLD)]
+    known = train[train["real"]]
+    return train, test.assign(
+        new_species=~species_of(test).isin(species_of(known)), new_family=~test["group"].isin(known["group"])
+    )
+
+
 def score_fold(
     examples: pd.DataFrame, precursors: pd.DataFrame, fold: int, baseline_size: int, seed: int
 ) -> pd.DataFrame:
@@ -47,10 +59,7 @@ def score_fold(
     ``examples`` carry their features. Ewv24's SVMs cannot be tuned on all of them, so it gets
     ``baseline_size`` of each class, as does a second detector.
     """
-    group_folds, species = fold_of(examples["group"], seed), species_of(examples)
-    unseen = (fold_of(species, seed) == fold) | (fold_of(examples["id"], seed, _HAIRPIN_FOLDS) == fold)
-    held_out = (group_folds == fold) | (examples["real"] & unseen)
-    train, test = examples[~held_out], examples[held_out & (group_folds != VALIDATION_FOLD)]
+    train, test = split_fold(examples, fold, seed)
     detector, weights = fit_for_testing(train, seed), example_weights(train)
     random = generator(seed, "baseline sample", fold)
     arrivals = pd.Series(random.exponential(size=len(train)) / weights, train.index)
@@ -63,12 +72,8 @@ def score_fold(
         -test["MFE"].to_numpy(float),
         length_and_gc(train, weights, test, seed),
     )
-    known = train[train["real"]]
-    tested = test[["id", "kind", "group", "real", "sequence"]].assign(
-        new_species=~species_of(test).isin(species_of(known)),
-        new_family=~test["group"].isin(known["group"]),
-        **dict(zip(METHODS, scores, strict=True)),
-    )
+    tested = test[["id", "kind", "group", "real", "sequence", "new_species", "new_family"]]
+    tested = tested.assign(**dict(zip(METHODS, scores, strict=True)))
     outside = precursors[
         (precursors["source"] != "miRBase 21") & (fold_of(precursors["group"], seed) == fold)
     ]

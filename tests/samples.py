@@ -1,0 +1,35 @@
+"""Real hairpins, and made-up genomes that hold them."""
+
+from functools import cache
+
+import numpy as np
+
+from crossmir.models.known import HAIRPINS
+from crossmir.sequences.fasta import read_fasta
+from crossmir.sequences.regions import reverse_complement
+
+
+@cache
+def mirbase():
+    return {record.id: record for record in read_fasta(HAIRPINS)}
+
+
+def hairpin(name):
+    return mirbase()[name].sequence
+
+
+def hairpins_of(species):
+    return [record for name, record in mirbase().items() if name.startswith(f"{species}-")]
+
+
+def random_bases(length, seed=0):
+    return "".join(np.random.default_rng(seed).choice(list("ACGU"), length, p=[0.3, 0.2, 0.2, 0.3]))
+
+
+def planted(length, places):
+    """Random sequence with a hairpin at each (start, strand, name)."""
+    text = random_bases(length)
+    for start, strand, name in places:
+        insert = hairpin(name) if strand == "+" else reverse_complement(hairpin(name))
+        text = text[:start] + insert + text[start + len(insert) :]
+    return text
