@@ -72,7 +72,7 @@ def score_fold(
         -test["MFE"].to_numpy(float),
         length_and_gc(train, weights, test, seed),
     )
-    tested = test[["id", "kind", "group", "real", "sequence", "new_species", "new_family"]]
+    tested = test[["id", "kind", "group", "real", "represents", "sequence", "new_species", "new_family"]]
     tested = tested.assign(**dict(zip(METHODS, scores, strict=True)))
     outside = precursors[
         (precursors["source"] != "miRBase 21") & (fold_of(precursors["group"], seed) == fold)
@@ -118,7 +118,7 @@ def _calls_table(scores: pd.DataFrame) -> pd.DataFrame:
 
 def _calibration_table(scores: pd.DataFrame) -> pd.DataFrame:
     cell = _with_negatives(scores, scores["new_family"])
-    real, weights = cell["real"].to_numpy(bool), example_weights(cell)
+    real, weights = cell["real"].to_numpy(bool), example_weights(cell, as_found=True)
     weights = np.where(real, weights / real.sum() * PRIOR, weights / (~real).sum())
     predicted = probabilities(cell["detector"].to_numpy(), PRIOR)
     sums = pd.DataFrame(

@@ -22,12 +22,18 @@ _MANY_ROWS = 30_000
 _FOR_MANY_ROWS = {"learning_rate": 0.1, "max_leaf_nodes": 48, "min_samples_leaf": 40}
 _FOR_FEW_ROWS = {"learning_rate": 0.06, "max_leaf_nodes": 24, "min_samples_leaf": 20}
 _FEWEST_GENOMIC = 100
+_EMPHASIS = {"repeat": 5, "other RNA": 3}  # few among the examples, but common among users' candidates
 
 
-def example_weights(examples: pd.DataFrame) -> NDArray[np.float64]:
-    """Return weights of mean 1 in each class. A family of n counts as sqrt(n); negatives are matched."""
+def example_weights(examples: pd.DataFrame, as_found: bool = False) -> NDArray[np.float64]:
+    """Return weights of mean 1 in each class. A family of n counts as sqrt(n); negatives are matched.
+
+    Stable stem-loops are drawn too often, since they teach most. ``as_found`` undoes that within each kind.
+    """
     real, cells = examples["real"].to_numpy(), strata(examples["sequence"])
     weights = np.ones(len(examples))
+    if as_found:
+        weights[:] = examples["represents"] / examples.groupby("kind")["represents"].transform("mean")
     weights[real] = examples[real].groupby("group")["group"].transform("size") ** -0.5
     weights[~real] = matching_weights(cells[~real], weights[~real], cells[real], weights[real])
     return weights / np.where(real, weights[real].mean(), weights[~real].mean())
@@ -58,11 +64,13 @@ def fit_detector(
     """Fit each member without one of ``folds`` folds of the groups, and calibrate on the rows so left out.
 
     ``examples`` has real, kind, group, represents, sequence and the columns of ``measure``.
-    ``weights`` default to :func:`example_weights`.
+    ``weights`` replace those of :func:`example_weights`.
     """
     shuffle_energy = fit_shuffle_energy(seed)
     inputs, real = model_inputs(examples, FEATURE_NAMES, shuffle_energy), examples["real"].to_numpy()
-    weights = example_weights(examples) if weights is None else weights
+    natural = example_weights(examples, as_found=True) if weights is None else weights
+    if weights is None:
+        weights = example_weights(examples) * examples["kind"].map(_EMPHASIS).fillna(1).to_numpy(float)
     options: dict[str, Any] = _BOOSTING | (_FOR_MANY_ROWS if len(examples) > _MANY_ROWS else _FOR_FEW_ROWS)
     fold_of, fitted, scores = deal_groups(examples, folds, seed), [], np.full(len(examples), np.nan)
     for number in range(members):
@@ -74,7 +82,7 @@ def fit_detector(
         scores[~seen] = fitted[-1].score(inputs[~seen])
 
     unseen = fold_of < members
-    calibrations = [_calibration(scores[unseen], real[unseen], weights[unseen])] * 2
+    calibrations = [_calibration(scores[unseen], real[unseen], natural[unseen])] * 2
     if (unseen & (examples["kind"] == GENOMIC)).sum() >= _FEWEST_GENOMIC:
         scanned = unseen & examples["kind"].isin([VARIED, GENOMIC]).to_numpy()
         in_genomes = np.where(real, weights, examples["represents"])
