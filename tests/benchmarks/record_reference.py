@@ -38,16 +38,35 @@ def git(*arguments):
 
 
 def run(clone, targets, cores):
-    command = [sys.executable, "-m", "snakemake", *targets, "--cores", cores]
+    """Run the committed revision in a clone, which has no earlier results and no uncommitted edits."""
+    git("init", "--quiet", clone)
+    git("-C", clone, "pull", "--quiet", project_file(), "HEAD")
+    command = [
+        sys.executable,
+        "-m",
+        "snakemake",
+        *targets,
+        "--cores",
+        cores,
+        "--keep-going",
+        "--rerun-incomplete",
+    ]
     command += ["--configfile", "config/mirror.yaml", "--config", "mirror=mirror"]
-    subprocess.run(command, cwd=clone, env=os.environ | {"PYTHONPATH": str(clone / "workflow")}, check=True)
+    start = time.perf_counter()
+    failed = subprocess.call(command, cwd=clone, env=os.environ | {"PYTHONPATH": str(clone / "workflow")})
+    minutes = round((time.perf_counter() - start) / 60, 1)
+    facts = {"revision": git("-C", clone, "rev-parse", "HEAD"), "cores": cores, "minutes": minutes}
+    with (clone / "runs.yaml").open("a") as file:
+        yaml.safe_dump([facts], file, sort_keys=False)
+    if failed:
+        sys.exit(f"To go on after a fix, add --resume {clone}")
 
 
 def rule_costs(clone):
     """Sum up the last line of each job's log by rule."""
-    (log,) = (clone / ".snakemake" / "log").iterdir()
+    started = "".join(log.read_text() for log in (clone / ".snakemake" / "log").iterdir())
     jobs = []
-    for rule, path in re.findall(r"^localrule (\w+):\n(?:    .*\n)*?    log: (.*)", log.read_text(), re.M):
+    for rule, path in set(re.findall(r"^localrule (\w+):\n(?:    .*\n)*?    log: (.*)", started, re.M)):
         cost = re.search(r"cost: (\S+) s of processor, (\d+) MB", (clone / path).read_text())
         jobs.append((rule, *map(float, cost.groups())))
     costs = pd.DataFrame(jobs, columns=["rule", "seconds", "mb"]).groupby("rule", as_index=False)
@@ -60,7 +79,7 @@ def rule_costs(clone):
     return costs.sort_values("seconds", ascending=False)
 
 
-def keep(clone, part, facts):
+def keep(clone, part):
     results, kept = clone / "results" / "full", project_file("results", "reference", part)
     shutil.rmtree(kept, ignore_errors=True)
     for file in (file for pattern in KEPT[part] for file in results.glob(pattern)):
@@ -73,6 +92,8 @@ def keep(clone, part, facts):
         file: yaml.safe_load((clone / "config" / file).read_bytes())
         for file in ("config.yaml", "mirror.yaml")
     }
+    facts = {"runs": yaml.safe_load((clone / "runs.yaml").read_bytes()), "machine": platform.machine()}
+    facts |= {"Python": platform.python_version(), "ViennaRNA": version("ViennaRNA")}
     (kept / "run.yaml").write_text(yaml.safe_dump(facts | config, sort_keys=False, default_flow_style=None))
     if part == "models":
         for model in (results / "models").glob("*.npz"):
@@ -84,19 +105,16 @@ def main():
     parser.add_argument("part", choices=TARGETS)
     parser.add_argument("mirror")
     parser.add_argument("--cores", default="all")
+    parser.add_argument("--resume", type=Path, metavar="FOLDER", help="that of an earlier run")
     options = parser.parse_args()
     if not (options.mirror and Path(options.mirror).is_dir()):
         parser.error("name the mirror's folder, as in: make reference MIRROR=FOLDER")
 
-    # A clone has no earlier results and no uncommitted edits. It stays if the run fails, for its logs.
-    clone = Path(tempfile.mkdtemp(prefix=f"crossmir-{options.part}-"))
-    facts = {"revision": git("rev-parse", "HEAD"), "cores": options.cores, "machine": platform.machine()}
-    facts |= {"Python": platform.python_version(), "ViennaRNA": version("ViennaRNA")}
-    git("clone", "--quiet", ".", clone)
-    (clone / "mirror").symlink_to(Path(options.mirror).resolve())
-    start = time.perf_counter()
-    run(clone, TARGETS[options.part], options.cores)
-    keep(clone, options.part, facts | {"minutes": round((time.perf_counter() - start) / 60, 1)})
+    clone = options.resume or Path(tempfile.mkdtemp(prefix=f"crossmir-{options.part}-"))
+    if not options.resume:
+        (clone / "mirror").symlink_to(Path(options.mirror).resolve())
+    run(clone.resolve(), TARGETS[options.part], options.cores)
+    keep(clone, options.part)
     print(f"The whole run, with every prediction, is in {clone}")
 
 
