@@ -22,7 +22,7 @@ from crossmir.models.detector.prediction import predict_scorer
 from crossmir.models.origin.model import CONFIDENCE
 from crossmir.models.origin.references import label_references
 from crossmir.models.origin.scorer import origin_scorer
-from crossmir.models.scan.loci import MIN_PROBABILITY, PRIOR, check_thresholds, rank_loci
+from crossmir.models.scan.loci import MIN_PROBABILITY, PRIOR, rank_loci
 from crossmir.models.scan.search import search_genome
 from crossmir.scoring import Scorer, Sequences, as_records, score_sequences
 from crossmir.sequences.encoding import pack
@@ -92,11 +92,8 @@ def scan(
     threads: int | None = None,
 ) -> pd.DataFrame:
     """Return a FASTA file's loci, the most probable first, with coordinates as in BED."""
-    check_thresholds(prior, min_probability)
     detector = _detector(model)
-    return rank_loci(
-        pd.concat(search_genome(genome, detector, kingdom, threads)), detector, prior, min_probability
-    )
+    return rank_loci(search_genome(genome, detector, kingdom, threads), detector, prior, min_probability)
 
 
 def train(

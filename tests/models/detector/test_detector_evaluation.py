@@ -39,4 +39,4 @@ def test_a_fold_tests_all_four_cells_on_nothing_that_it_trained_or_was_designed_
     assert set(train["group"]).isdisjoint(test.loc[~test["real"], "group"])
     assert evaluation.VALIDATION_FOLD not in set(evaluation.fold_of(test["group"], 1))
     assert test[test["real"]].groupby(["new_species", "new_family"]).ngroups == 4
-    assert set(train["group"]).isdisjoint(test.loc[test["real"] & test["new_family"], "group"])
+    assert set(train.loc[train["real"], "group"]).isdisjoint(test.loc[test["new_family"], "group"])

@@ -5,7 +5,7 @@ import pytest
 from crossmir.api import scan
 from crossmir.errors import DataError
 from crossmir.models.detector.model import load_detector
-from crossmir.models.scan.loci import rank_loci
+from crossmir.models.scan.loci import rank_loci, strongest_hits
 from crossmir.models.scan.pieces import cut_contig
 from crossmir.models.scan.search import search_genome
 from crossmir.sequences.regions import reverse_complement
@@ -53,7 +53,7 @@ def test_the_other_strand_gives_mirrored_loci(saved):
 def test_pieces_threads_and_shares_change_nothing(saved, kingdom):
     genome, detector = saved({"chr1": GENOME, "short": GENOME[:300]}), load_detector()
     shares = (search_genome(genome, detector, kingdom, 2, (k, 3), piece_bases=1000) for k in range(3))
-    scattered = rank_loci(pd.concat(hits for share in shares for hits in share), detector)
+    scattered = rank_loci((hits for share in shares for hits in share), detector)
     pd.testing.assert_frame_equal(scattered, scan(genome, kingdom=kingdom, threads=1), rtol=0)
 
 
@@ -84,6 +84,15 @@ def test_repeats_rank_below_precursors(saved):
     loci = scan(saved({"chr1": GENOME, "repeats": copies + "AU" * 400 + "CAG" * 300 + "A" * 60 + "U" * 60}))
     assert set(loci.head(len(PLACES))["contig"]) == {"chr1"}
     assert (loci.query("contig == 'repeats'")["probability"] < 0.5).all()
+
+
+def test_past_the_limit_the_strongest_hits_stay_with_a_warning(caplog):
+    scores = np.random.default_rng(1).permutation(1000)
+    parts = [pd.DataFrame({"log_ratio": part}) for part in np.split(scores, 50)]
+    assert len(strongest_hits(parts, most=1000)) == 1000
+    assert not caplog.text
+    assert sorted(strongest_hits(parts, most=30)["log_ratio"]) == list(range(970, 1000))
+    assert "scan fewer chromosomes" in caplog.text
 
 
 def test_nothing_found_is_an_empty_table(saved):

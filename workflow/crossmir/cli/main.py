@@ -61,6 +61,7 @@ def main() -> None:
         if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
             signal.signal(number, _unwind)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # --threads is the whole allowance
+    os.environ.setdefault("OMP_WAIT_POLICY", "passive")  # spinning threads crawl on a busy machine
 
     command = typer.main.get_command(app)
     try:

@@ -15,7 +15,9 @@ def scan(
         Literal["animal", "plant"],
         typer.Option(help="Stem-loops of up to 120 nt (also for viruses), or 250 nt."),
     ] = "animal",
-    min_probability: Annotated[float, typer.Option(metavar="P", help="Leave out less probable loci.")] = 0.01,
+    min_probability: Annotated[
+        float, typer.Option(metavar="P", help="Leave out less probable loci.")
+    ] = 0.002,
     prior: Annotated[str, typer.Option(metavar="ODDS", help="Precursors to other stem-loops.")] = "1:10000",
     model: Model = None,
     bed: Annotated[str | None, typer.Option(metavar="FILE", help="Also write the loci as BED.")] = None,
@@ -28,8 +30,6 @@ def scan(
 
     Writes GFF3, the most probable locus first, with the probability as the score.
     """
-    import pandas as pd
-
     from crossmir.cli.output import open_outputs, progress
     from crossmir.models.detector.model import load_detector
     from crossmir.models.scan.loci import check_thresholds, rank_loci
@@ -38,15 +38,12 @@ def scan(
 
     with as_usage_error():
         check_thresholds(prior, min_probability)
-    detector, hits = load_detector(model), []
+    detector = load_detector(model)
     with open_outputs(
         {"gff3": output, "bed": bed, "fasta": fasta, "report": report}, [genome, model]
     ) as files:
         with progress() as show:
-            for piece in search_genome(genome, detector, kingdom, threads):
-                hits.append(piece)
-                if len(piece):
-                    show(f"At {piece['contig'].iloc[-1]}:{piece['end'].iloc[-1]:,}")
-        loci = rank_loci(pd.concat(hits), detector, prior, min_probability)
+            hits = search_genome(genome, detector, kingdom, threads, show=show)
+            loci = rank_loci(hits, detector, prior, min_probability)
         for name, file in files.items():
             WRITERS[name](loci, file)

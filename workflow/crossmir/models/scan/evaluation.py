@@ -11,7 +11,7 @@ from crossmir.datasets.taxonomy import lineages
 from crossmir.models.detector.evaluation import fit_for_testing, fold_of, species_of
 from crossmir.models.detector.examples import PRECURSOR
 from crossmir.models.detector.model import Detector
-from crossmir.models.scan.loci import rank_loci
+from crossmir.models.scan.loci import MIN_PROBABILITY, rank_loci
 from crossmir.models.scan.pieces import Segment, genome_pieces
 from crossmir.models.scan.search import search_genome, search_piece, stem_loops_in
 from crossmir.seeds import generator
@@ -93,7 +93,9 @@ def _plant(
         ]
 
     planted = piece(truth["sequence"])
-    loci = rank_loci(search_piece(planted, detector, kingdom), detector, min_probability=_LOWEST_PROBABILITY)
+    loci = rank_loci(
+        [search_piece(planted, detector, kingdom)], detector, min_probability=_LOWEST_PROBABILITY
+    )
     empty = piece(
         background[-at - length : -at] for at, length in zip(places, truth["end"] - _FLANK, strict=True)
     )
@@ -131,7 +133,7 @@ def evaluate_scan(
     candidates = pd.concat(
         stem_loops_in(piece, kingdom) for piece in genome_pieces(genome, 2 * reach(kingdom))
     )
-    hits = pd.concat(search_genome(genome, detector, kingdom, threads=1))
+    hits = search_genome(genome, detector, kingdom, threads=1)
     loci = rank_loci(hits, detector, min_probability=_LOWEST_PROBABILITY)
     natural = _outcomes(truth, candidates, loci)
     others = loci["probability"].drop(natural["rank"].dropna() - 1).to_numpy()
@@ -145,7 +147,7 @@ def evaluate_scan(
         f"{rate} other calls per Mb": np.append(others, 0)[min(int(rate * megabases), len(others))]
         for rate in CALLS_PER_MB
     }
-    thresholds |= {f"probability {level}": level for level in (0.5, 0.1, 0.01)}
+    thresholds |= {f"probability {level}": level for level in (0.5, 0.1, 0.01, MIN_PROBABILITY)}
     rows = []
     for name, outcomes in tested.items():
         shared = species, name, len(outcomes)

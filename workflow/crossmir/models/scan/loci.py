@@ -1,6 +1,8 @@
 """From overlapping hits to ranked loci."""
 
+import logging
 from collections import defaultdict
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -13,13 +15,36 @@ from crossmir.parallel import chunked
 from crossmir.sequences.cluster import cluster_by_identity
 
 PRIOR = "1:10000"
-MIN_PROBABILITY = 0.01
+MIN_PROBABILITY = 0.002
+MOST_HITS = 400_000
+"""This bounds the memory of a scan."""
 
 _MOST_OVERLAP = 0.25  # of the shorter; precursors in a cluster can share a few flanking bases
 _BUCKET = 1024  # longer than any candidate
 _COPY_IDENTITY = 0.9
 _FREE_COPIES = 5
 _BASES_AT_ONCE = 400_000
+_PARTS_AT_ONCE = 500
+
+logger = logging.getLogger(__name__)
+
+
+def strongest_hits(parts: Iterable[pd.DataFrame], most: int = MOST_HITS) -> pd.DataFrame:
+    """Join tables of hits. Past ``most``, the weakest go with a warning, whatever the order of the parts."""
+    kept, floor = [], -np.inf
+    for batch in chunked(parts, lambda part: len(part) + most / _PARTS_AT_ONCE, most):
+        hits = pd.concat([*kept, *batch], ignore_index=True)
+        if len(hits) > most:
+            floor = max(floor, hits["log_ratio"].nlargest(most + 1).iloc[-1])
+        kept = [hits[hits["log_ratio"] > floor]]
+    if floor > -np.inf:
+        logger.warning(
+            "warning: more than %s stem-loops are hits, so those with a probability under %.2g at the default "
+            "prior are left out; to keep them, scan fewer chromosomes at a time",
+            f"{most:,}",
+            probabilities(floor, read_odds(PRIOR)),
+        )
+    return kept[0]
 
 
 def merge_hits(hits: pd.DataFrame) -> pd.DataFrame:
@@ -47,7 +72,7 @@ def check_thresholds(prior: str | float, min_probability: float) -> float:
 
 
 def rank_loci(
-    hits: pd.DataFrame,
+    hits: Iterable[pd.DataFrame],
     detector: Detector,
     prior: str | float = PRIOR,
     min_probability: float = MIN_PROBABILITY,
@@ -57,7 +82,7 @@ def rank_loci(
     A hairpin with many near-copies is far more often a transposon than a miRNA family, so beyond five
     ``copies`` its prior odds fall with their square.
     """
-    odds, loci = check_thresholds(prior, min_probability), merge_hits(hits)
+    odds, loci = check_thresholds(prior, min_probability), merge_hits(strongest_hits(hits))
     clusters = cluster_by_identity(loci["sequence"].tolist(), _COPY_IDENTITY)
     loci["copies"] = np.bincount(clusters)[clusters]
     loci["odds"] = odds * np.minimum(1, _FREE_COPIES / loci["copies"]) ** 2

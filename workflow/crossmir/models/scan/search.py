@@ -1,6 +1,6 @@
 """Find and score the stem-loops of a genome, on both strands."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -44,9 +44,8 @@ def stem_loops_in(piece: list[Segment], kingdom: str) -> pd.DataFrame:
 def search_piece(piece: list[Segment], detector: Detector, kingdom: str) -> pd.DataFrame:
     """Return the candidates that look at all like precursors, with their ``log_ratio``."""
     candidates = stem_loops_in(piece, kingdom)
-    distinct, sequences = pd.factorize(
-        candidates["sequence"]
-    )  # satellites repeat one hairpin thousands of times
+    # Satellites repeat one hairpin thousands of times.
+    distinct, sequences = pd.factorize(candidates["sequence"])
     log_ratios = detector.log_ratios(measure(sequences.tolist(), detector.features), GENOME)[distinct]
     return candidates.assign(log_ratio=log_ratios)[log_ratios >= WEAKEST_HIT]
 
@@ -58,6 +57,7 @@ def search_genome(
     threads: int | None = None,
     share: tuple[int, int] = (0, 1),
     piece_bases: int = PIECE_BASES,
+    show: Callable[[str], None] = lambda status: None,
 ) -> Iterator[pd.DataFrame]:
     """Yield the hits of each piece, in order. With ``share`` (k, n), only every n-th piece from the k-th."""
     if kingdom not in LENGTH_CLASSES:
@@ -67,4 +67,6 @@ def search_genome(
     pieces = islice(genome_pieces(genome, 2 * reach(kingdom), piece_bases), share[0], None, share[1])
     search = partial(search_piece, detector=detector, kingdom=kingdom)
     yield search([Segment(0, "", 0, 0, 0, "")])  # gives the columns, even if nothing is found
-    yield from filter(len, ordered_map(search, pieces, available_cores() if threads is None else threads))
+    for hits in filter(len, ordered_map(search, pieces, available_cores() if threads is None else threads)):
+        show(f"At {hits['contig'].iloc[-1]}:{hits['end'].iloc[-1]:,}")
+        yield hits
