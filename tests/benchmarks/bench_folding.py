@@ -35,12 +35,19 @@ def compare(task, sequences, ours, theirs, peer_sample=PEER_SAMPLE):
 
 for length in (60, 90, 150, 300):
     bases = random.choices("ACGU", k=length)
-    shuffles = ["".join(random.sample(bases, length)) for _ in range(1000)]
+    shuffles = ["".join(random.sample(bases, length)) for _ in range(150_000 // length)]
     sample = 3000 // length
+    compare(f"MFE, shuffles of {length} nt", shuffles, minimum_energies, RNA.fold, sample)
     compare(f"MFE and structure, shuffles of {length} nt", shuffles, fold, RNA.fold, sample)
     compare(f"MFE and ensemble, shuffles of {length} nt", shuffles, our_ensembles, vienna_ensemble, sample)
 
 hairpins = [record.sequence for record in read_fasta(project_file("resources/mirbase21/hairpin.fa.gz"))]
 short = [hairpin for hairpin in hairpins if len(hairpin) <= 300]
 compare("MFE and structure, 100 real hairpins", random.sample(short, 100), fold, RNA.fold)
-compare("MFE and structure, miRBase 21 up to 300 nt", short, fold, RNA.fold, 1000)
+compare("MFE and structure, miRBase 21 up to 300 nt", short, fold, RNA.fold, 500)
+# The few long ones take much of the time, so they are all timed.
+long = [hairpin for hairpin in hairpins if len(hairpin) > 300]
+sample = sorted(short, key=len)[25::50]
+theirs = cpu_seconds(lambda: list(map(RNA.fold, sample))) * len(short) / len(sample)
+theirs += cpu_seconds(lambda: list(map(RNA.fold, long)))
+report("MFE and structure, all of miRBase 21", cpu_seconds(lambda: fold(pack(hairpins))), "ViennaRNA", theirs)

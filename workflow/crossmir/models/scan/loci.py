@@ -39,8 +39,8 @@ def strongest_hits(parts: Iterable[pd.DataFrame], most: int = MOST_HITS) -> pd.D
         kept = [hits[hits["log_ratio"] > floor]]
     if floor > -np.inf:
         logger.warning(
-            "warning: more than %s stem-loops are hits, so those with a probability under %.2g at the default "
-            "prior are left out; to keep them, scan fewer chromosomes at a time",
+            "warning: more than %s stem-loops are hits, so those with a probability under %.2g at the "
+            "default prior are left out; to keep them, scan fewer chromosomes at a time",
             f"{most:,}",
             probabilities(floor, read_odds(PRIOR)),
         )
