@@ -85,5 +85,5 @@ scan: # for the target scan
   kingdom: animal
   model: null # the shipped detector
   prior: "1:10000"
-  min_probability: 0.002
+  min_probability: 0
   jobs: 8

@@ -20,7 +20,7 @@ def table(result):
 @pytest.fixture(scope="module")
 def scanned(tmp_path_factory):
     folder = tmp_path_factory.mktemp("my genome")
-    genome = planted(4000, [(500, "+", "dme-bantam"), (2500, "-", "cel-let-7")])
+    genome = planted(4000, [(500, "+", "hsa-mir-21"), (2500, "-", "cel-lin-4")])
     (folder / "genome.fa").write_text(f">chr;1=<b>%\n{genome}\n")
     outputs = ["-o", "loci.gff3", "--bed", "loci.bed", "--fasta", "loci.fa", "--report", "loci.html"]
     result = crossmir("scan", "genome.fa", *outputs, cwd=folder)
@@ -37,7 +37,7 @@ def test_scan_writes_valid_gff3(scanned):
 def test_predict_cuts_out_the_loci_that_scan_wrote(scanned, regions):
     rows = table(crossmir("predict", "--regions", regions, "--genome", "genome.fa", cwd=scanned))
     assert rows["sequence"].tolist() == [record.sequence for record in read_fasta(scanned / "loci.fa")]
-    assert set(rows["family"][:2]) == {"bantam", "let-7"}
+    assert set(rows["family"][:2]) == {"mir-21", "lin-4"}
 
 
 def test_the_workflow_s_scan_equals_the_command_s(scanned):
@@ -61,7 +61,9 @@ def test_a_trained_model_detects_another_species_precursors(tmp_path):
     genes = list(read_fasta(project_file("resources", "cds", "dme.fa.gz")))[:80]
     write_fasta(genes, tmp_path / "cds.fa")
     estimate = table(
-        crossmir("train", "--positives", "fly.fa", "--cds", "cds.fa", "-o", "fly.npz", cwd=tmp_path)
+        crossmir(
+            "train", "--positives", "fly.fa", "--cds", "cds.fa", "-o", "fly.npz", "-t", "1", cwd=tmp_path
+        )
     )
     assert estimate["model"].tolist() == ["yours, cross-validated", "shipped"]
     assert (estimate["average_precision"] > 0.6).all()
@@ -78,7 +80,7 @@ def test_a_trained_model_detects_another_species_precursors(tmp_path):
         ("predict --regions loci.bed", 2, "both --regions and --genome"),
         ("predict loci.fa --prior 10", 2, "neither odds"),
         ("predict loci.fa --model loci.fa", 1, "not a crossmir model"),
-        ("scan genome.fa --min-probability 0", 2, "must lie between"),
+        ("scan genome.fa --min-probability 50", 2, "--min-probability"),
         ("scan genome.fa --fasta genome.fa", 2, "also an input"),
         ("train --positives loci.fa -o m.npz", 2, "--negatives, --cds or both"),
         ("train --positives loci.fa --cds genome.fa -o m.npz", 1, "training needs 25"),

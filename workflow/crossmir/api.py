@@ -22,7 +22,7 @@ from crossmir.models.detector.prediction import predict_scorer
 from crossmir.models.origin.model import CONFIDENCE
 from crossmir.models.origin.references import label_references
 from crossmir.models.origin.scorer import origin_scorer
-from crossmir.models.scan.loci import MIN_PROBABILITY, PRIOR, rank_loci
+from crossmir.models.scan.loci import PRIOR, rank_loci
 from crossmir.models.scan.search import search_genome
 from crossmir.scoring import Scorer, Sequences, as_records, score_sequences
 from crossmir.sequences.encoding import pack
@@ -88,7 +88,7 @@ def scan(
     kingdom: str = "animal",
     model: Detector | str | Path | None = None,
     prior: str | float = PRIOR,
-    min_probability: float = MIN_PROBABILITY,
+    min_probability: float = 0,
     threads: int | None = None,
 ) -> pd.DataFrame:
     """Return a FASTA file's loci, the most probable first, with coordinates as in BED."""

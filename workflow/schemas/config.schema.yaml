@@ -299,7 +299,7 @@ properties:
       min_probability:
         description: the least probability of a locus that is written
         type: number
-        exclusiveMinimum: 0
+        minimum: 0
         maximum: 1
       jobs:
         description: the number of jobs that share the genome

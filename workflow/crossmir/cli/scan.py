@@ -16,8 +16,8 @@ def scan(
         typer.Option(help="Stem-loops of up to 120 nt (also for viruses), or 250 nt."),
     ] = "animal",
     min_probability: Annotated[
-        float, typer.Option(metavar="P", help="Leave out less probable loci.")
-    ] = 0.002,
+        float, typer.Option(metavar="P", min=0, max=1, help="Leave out less probable loci.")
+    ] = 0,
     prior: Annotated[str, typer.Option(metavar="ODDS", help="Precursors to other stem-loops.")] = "1:10000",
     model: Model = None,
     bed: Annotated[str | None, typer.Option(metavar="FILE", help="Also write the loci as BED.")] = None,
@@ -32,12 +32,13 @@ def scan(
     """
     from crossmir.cli.output import open_outputs, progress
     from crossmir.models.detector.model import load_detector
-    from crossmir.models.scan.loci import check_thresholds, rank_loci
+    from crossmir.models.detector.prediction import read_odds
+    from crossmir.models.scan.loci import rank_loci
     from crossmir.models.scan.outputs import WRITERS
     from crossmir.models.scan.search import search_genome
 
     with as_usage_error():
-        check_thresholds(prior, min_probability)
+        read_odds(prior)
     detector = load_detector(model)
     with open_outputs(
         {"gff3": output, "bed": bed, "fasta": fasta, "report": report}, [genome, model]

@@ -13,12 +13,17 @@ HISTOGRAM_BINS = 20
 
 
 def write_candidate_report(
-    table: pd.DataFrame, file: TextIO, *, title: str, notes: Sequence[str] = ()
+    table: pd.DataFrame,
+    file: TextIO,
+    *,
+    title: str,
+    notes: Sequence[str] = (),
+    calls: Sequence[str] = ("pre-miRNA", "rejected", "not scored"),
 ) -> None:
     """Write the page as HTML, for a file opened in UTF-8, with each of ``notes`` as a line under the title.
 
     The table needs ``id``, ``probability``, ``call``, ``sequence`` and ``structure`` (dot-bracket), whose
-    values may be missing. Every other column is shown under its own name.
+    values may be missing. Every other column is shown under its own name. ``calls`` become filters.
     """
     templates = Environment(
         loader=PackageLoader("crossmir.figures", "candidate_page"),
@@ -27,19 +32,13 @@ def write_candidate_report(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    calls = table["call"].value_counts()
-    accepted, rejected = calls.get("pre-miRNA", 0), calls.get("rejected", 0)
+    counts = table["call"].fillna("not scored").value_counts()
     histogram, _ = np.histogram(table["probability"].dropna().to_numpy(float), HISTOGRAM_BINS, (0, 1))
     page = templates.get_template("page.html").generate(
         title=title,
         notes=notes,
         version=version("crossmir"),
-        counts={
-            "all": len(table),
-            "pre-miRNA": accepted,
-            "rejected": rejected,
-            "not scored": len(table) - accepted - rejected,
-        },
+        counts={"all": len(table)} | {call: counts.get(call, 0) for call in calls},
         histogram=histogram.tolist(),
         table=_as_json(table.astype({"id": "str"})),
     )

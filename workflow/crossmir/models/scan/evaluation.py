@@ -11,7 +11,7 @@ from crossmir.datasets.taxonomy import lineages
 from crossmir.models.detector.evaluation import fit_for_testing, fold_of, species_of
 from crossmir.models.detector.examples import PRECURSOR
 from crossmir.models.detector.model import Detector
-from crossmir.models.scan.loci import MIN_PROBABILITY, rank_loci
+from crossmir.models.scan.loci import rank_loci
 from crossmir.models.scan.pieces import Segment, genome_pieces
 from crossmir.models.scan.search import search_genome, search_piece, stem_loops_in
 from crossmir.seeds import generator
@@ -26,7 +26,6 @@ _FLANK = 300
 _CONSERVED_IN = 3
 _HIT_OVERLAP = 0.8
 _KINGDOM_TAXA = {"animal": "Metazoa", "plant": "Viridiplantae"}
-_LOWEST_PROBABILITY = 0.001
 _PLACE = ["id", "contig", "start", "end", "strand"]
 
 
@@ -93,9 +92,7 @@ def _plant(
         ]
 
     planted = piece(truth["sequence"])
-    loci = rank_loci(
-        [search_piece(planted, detector, kingdom)], detector, min_probability=_LOWEST_PROBABILITY
-    )
+    loci = rank_loci([search_piece(planted, detector, kingdom)], detector)
     empty = piece(
         background[-at - length : -at] for at, length in zip(places, truth["end"] - _FLANK, strict=True)
     )
@@ -134,7 +131,7 @@ def evaluate_scan(
         stem_loops_in(piece, kingdom) for piece in genome_pieces(genome, 2 * reach(kingdom))
     )
     hits = search_genome(genome, detector, kingdom, threads=1)
-    loci = rank_loci(hits, detector, min_probability=_LOWEST_PROBABILITY)
+    loci = rank_loci(hits, detector)
     natural = _outcomes(truth, candidates, loci)
     others = loci["probability"].drop(natural["rank"].dropna() - 1).to_numpy()
 
@@ -147,38 +144,17 @@ def evaluate_scan(
         f"{rate} other calls per Mb": np.append(others, 0)[min(int(rate * megabases), len(others))]
         for rate in CALLS_PER_MB
     }
-    thresholds |= {f"probability {level}": level for level in (0.5, 0.1, 0.01, MIN_PROBABILITY)}
+    thresholds |= {f"probability {level}": level for level in (0.1, 0.03, 0.01, 0.003, 0)}
     rows = []
     for name, outcomes in tested.items():
-        shared = species, name, len(outcomes)
-        rows.append(
-            (
-                *shared,
-                "stem-loop finder",
-                np.nan,
-                len(candidates) / megabases,
-                outcomes["found_by_folding"].mean(),
-            )
-        )
+        measures = [("stem-loop finder", np.nan, len(candidates) / megabases, outcomes["found_by_folding"])]
         if "found_by_chance" in outcomes:
-            rows.append(
-                (
-                    *shared,
-                    "stem-loop finder, nothing planted",
-                    np.nan,
-                    np.nan,
-                    outcomes["found_by_chance"].mean(),
-                )
+            measures.append(
+                ("stem-loop finder, nothing planted", np.nan, np.nan, outcomes["found_by_chance"])
             )
+        measures.append(("right strand, of those listed", np.nan, np.nan, outcomes["right_strand"]))
         for cut, level in thresholds.items():
-            rows.append(
-                (
-                    *shared,
-                    cut,
-                    level,
-                    (others > level).sum() / megabases,
-                    (outcomes["probability"] > level).mean(),
-                )
-            )
+            measures.append((cut, level, (others > level).sum() / megabases, outcomes["probability"] > level))
+        rows += [(species, name, len(outcomes), *cut, found.mean()) for *cut, found in measures]
     columns = ["genome", "hairpins", "count", "cut", "probability", "calls_per_mb", "recall"]
     return {"loci": natural.assign(genome=species), "recall": pd.DataFrame(rows, columns=columns)}

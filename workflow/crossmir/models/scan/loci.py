@@ -10,18 +10,15 @@ import pandas as pd
 from crossmir.errors import DataError
 from crossmir.models.detector.model import GENOME, Detector, probabilities
 from crossmir.models.detector.prediction import describe_hairpins, read_odds
-from crossmir.models.scan.search import WEAKEST_HIT
+from crossmir.models.scan.copies import count_copies
 from crossmir.parallel import chunked
-from crossmir.sequences.cluster import cluster_by_identity
 
 PRIOR = "1:10000"
-MIN_PROBABILITY = 0.002
 MOST_HITS = 400_000
 """This bounds the memory of a scan."""
 
 _MOST_OVERLAP = 0.25  # of the shorter; precursors in a cluster can share a few flanking bases
 _BUCKET = 1024  # longer than any candidate
-_COPY_IDENTITY = 0.9
 _FREE_COPIES = 5
 _BASES_AT_ONCE = 400_000
 _PARTS_AT_ONCE = 500
@@ -62,29 +59,21 @@ def merge_hits(hits: pd.DataFrame) -> pd.DataFrame:
     return ranked[kept].reset_index(drop=True)
 
 
-def check_thresholds(prior: str | float, min_probability: float) -> float:
-    """Return the prior odds, or refuse settings under which a locus that the search dropped would count."""
-    odds = read_odds(prior)
-    lowest = probabilities(WEAKEST_HIT, odds)
-    if not lowest <= min_probability <= 1:
-        raise DataError(f"at the prior {prior}, the least probability must lie between {lowest:.2g} and 1")
-    return odds
-
-
 def rank_loci(
     hits: Iterable[pd.DataFrame],
     detector: Detector,
     prior: str | float = PRIOR,
-    min_probability: float = MIN_PROBABILITY,
+    min_probability: float = 0,
 ) -> pd.DataFrame:
     """Return a row for each locus, the most probable first, with the evidence that ``predict`` gives.
 
     A hairpin with many near-copies is far more often a transposon than a miRNA family, so beyond five
     ``copies`` its prior odds fall with their square.
     """
-    odds, loci = check_thresholds(prior, min_probability), merge_hits(strongest_hits(hits))
-    clusters = cluster_by_identity(loci["sequence"].tolist(), _COPY_IDENTITY)
-    loci["copies"] = np.bincount(clusters)[clusters]
+    if not 0 <= min_probability <= 1:
+        raise DataError(f"the least probability must lie between 0 and 1, not {min_probability}")
+    odds, loci = read_odds(prior), merge_hits(strongest_hits(hits))
+    loci["copies"] = count_copies(loci["sequence"].tolist())
     loci["odds"] = odds * np.minimum(1, _FREE_COPIES / loci["copies"]) ** 2
     loci["probability"] = probabilities(loci["log_ratio"], loci["odds"])
     loci = loci[loci["probability"] >= min_probability].sort_values(
@@ -100,7 +89,7 @@ def rank_loci(
     parts = (
         ids,
         loci[["contig", "start", "end", "strand"]],
-        pd.concat(described, ignore_index=True),
+        pd.concat(described, ignore_index=True).drop(columns=["call", "reason"]),
         loci["copies"],
     )
     return pd.concat(parts, axis="columns")

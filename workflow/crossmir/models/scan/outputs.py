@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TextIO
 
+import numpy as np
 import pandas as pd
 
 from crossmir.figures.candidates import write_candidate_report
@@ -15,7 +16,7 @@ def _locations(loci: pd.DataFrame) -> list[str]:
 
 
 def _write_gff3(loci: pd.DataFrame, file: TextIO) -> None:
-    write_gff3(loci.drop(columns=["call", "reason", "length", "sequence", "structure"]), file)
+    write_gff3(loci.drop(columns=["length", "sequence", "structure"]), file)
 
 
 def _write_fasta(loci: pd.DataFrame, file: TextIO) -> None:
@@ -25,10 +26,10 @@ def _write_fasta(loci: pd.DataFrame, file: TextIO) -> None:
 
 def _write_report(loci: pd.DataFrame, file: TextIO) -> None:
     table = loci.assign(location=_locations(loci)).drop(columns=["contig", "start", "end", "strand"])
-    notes = [
-        "A locus is a candidate until small-RNA reads confirm it. Those under 0.5 are listed as rejected."
-    ]
-    write_candidate_report(table, file, title="Genome scan", notes=notes)
+    calls = "like miRBase", "new"
+    table["call"] = np.where(table["nearest"] != "", *calls)
+    notes = ["A locus is a candidate until small-RNA reads confirm it and its strand."]
+    write_candidate_report(table, file, title="Genome scan", notes=notes, calls=calls)
 
 
 WRITERS: dict[str, Callable[[pd.DataFrame, TextIO], None]] = {
