@@ -81,13 +81,16 @@ def rule_costs(clone):
 
 def keep(clone, part):
     results, kept = clone / "results" / "full", project_file("results", "reference", part)
+    costs = rule_costs(clone)
     shutil.rmtree(kept, ignore_errors=True)
     for file in (file for pattern in KEPT[part] for file in results.glob(pattern)):
-        if file.suffix == ".png" or file.stat().st_size < BULKY:
-            copy = kept / (file.name if part == "models" else file.relative_to(results))
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file, copy)
-    write_table(rule_costs(clone), kept / "rule_costs.tsv")
+        if file.suffix == ".tsv" and file.stat().st_size > BULKY:
+            print(f"Too large to keep: {file}")
+            continue
+        copy = kept / (file.name if part == "models" else file.relative_to(results))
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, copy)
+    write_table(costs, kept / "rule_costs.tsv")
     config = {
         file: yaml.safe_load((clone / "config" / file).read_bytes())
         for file in ("config.yaml", "mirror.yaml")

@@ -67,6 +67,7 @@ def test_a_trained_model_detects_another_species_precursors(tmp_path):
     )
     assert estimate["model"].tolist() == ["yours, cross-validated", "shipped"]
     assert (estimate["average_precision"] > 0.6).all()
+    assert "relatives of 70 of the positives" in estimate["note"][1]
     rows = table(crossmir("predict", "beetle.fa", "--model", "fly.npz", cwd=tmp_path))
     assert (rows["call"] == "pre-miRNA").mean() > 0.6
     repeat = table(crossmir("predict", "-", "--model", "fly.npz", cwd=tmp_path, input=">a\n" + "A" * 90))

@@ -56,7 +56,12 @@ def test_every_region_keeps_its_row_and_says_what_is_amiss(genome):
         ("chrM", 0, 4, "+"): "rename it to 'MT'",
         ("chr2", 0, 4, "+"): "no contig 'chr2'; check the name and the assembly",
         ("chr1", 10, 17, "-"): "ends at 17 but 'chr1' has 16 nt; check the assembly",
-        ("chr1", 0, 13, "+"): "not scored: 13 nt is over the limit of 12 nt",
+        (
+            "chr1",
+            0,
+            13,
+            "+",
+        ): "not scored: 13 nt is over the limit of 12 nt; find its hairpins with 'crossmir scan'",
     }
     table = fold(cut_regions([Region("same", *place) for place in notes], genome, max_length=12))
     assert table["mfe"].notna().tolist() == [True] * 3 + [False] * 5

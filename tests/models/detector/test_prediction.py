@@ -39,6 +39,13 @@ def test_what_is_no_hairpin_keeps_its_row_and_gets_advice():
     assert list(predict([])) == list(table)
 
 
+def test_long_or_ambiguous_sequences_get_no_made_up_z_score():
+    table = predict([random_bases(650), hairpin("cel-let-7") + "N" * 20])
+    assert table["probability"].notna().all()
+    assert table["shuffle_z"].isna().all()
+    assert "crossmir scan" in table["note"][0]
+
+
 def test_a_row_does_not_depend_on_its_neighbours():
     records = hairpins_of("ath")[:70]
     together = predict(records, threads=2)

@@ -16,7 +16,7 @@ from samples import hairpin, planted, random_bases
 PLACES = [
     (0, "+", "hsa-mir-21"),
     (2950, "-", "cel-lin-4"),
-    (7000, "+", "dme-mir-8"),
+    (7000, "+", "dme-mir-184"),
     (7095, "+", "dme-mir-7"),
 ]
 GENOME = planted(12_000, PLACES)
@@ -35,9 +35,9 @@ def saved(tmp_path):
 def test_each_planted_precursor_is_one_locus_that_cuts_out_again(saved):
     loci = scan(saved({"chr1": GENOME}))
     best = loci.head(len(PLACES)).sort_values("start")
-    for locus, (start, _, name) in zip(best.itertuples(), PLACES, strict=True):
+    for locus, (start, strand, name) in zip(best.itertuples(), PLACES, strict=True):
         assert locus.start < start + len(hairpin(name)) / 2 < locus.end
-    assert set(best["strand"]) == {"+", "-"}
+        assert (locus.strand, locus.identity) == (strand, 1)
     assert loci["probability"].is_monotonic_decreasing
     for locus in loci.itertuples():
         forward = GENOME[locus.start : locus.end]

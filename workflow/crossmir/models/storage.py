@@ -53,5 +53,5 @@ def load_model(path: str | Path, kind: str) -> tuple[dict[str, Any], dict[str, N
             return header, {name: np.load(io.BytesIO(member)) for name, member in members.items()}
     except DataError:
         raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError):
+    except (zipfile.BadZipFile, zlib.error, OSError, EOFError, KeyError, ValueError, RuntimeError):
         raise DataError(f"{path}: not a crossmir model, or a damaged one; copy or train it again") from None

@@ -136,7 +136,8 @@ def _record(region: Region, genome: _Genome, max_length: int) -> Record:
     if misfit := _misfit(region, genome):
         return NotedRecord(region.id, misfit, "")
     if region.length > max_length:
-        return NotedRecord(region.id, f"{region.length:,} nt is over the limit of {max_length:,} nt", "")
+        excess = f"{region.length:,} nt is over the limit of {max_length:,} nt"
+        return NotedRecord(region.id, f"{excess}; find its hairpins with 'crossmir scan'", "")
     forward = genome.forward[region]
     if region.strand == ".":
         return NotedRecord(region.id, "the region has no strand, so only the plus strand was read", forward)

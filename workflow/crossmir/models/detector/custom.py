@@ -1,7 +1,7 @@
 """A detector from a user's own precursors, with an estimate of how good it is."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +20,9 @@ from crossmir.models.detector.examples import (
 )
 from crossmir.models.detector.model import MAX_LENGTH, MIN_LENGTH, Detector, load_detector, measure
 from crossmir.models.detector.precision import average_precision
+from crossmir.models.detector.prediction import refusal
 from crossmir.models.detector.training import deal_groups, example_weights, fit_detector
+from crossmir.models.known import describe_known
 from crossmir.sequences.fasta import Record
 
 FEWEST_FAMILIES = 25
@@ -30,6 +32,8 @@ _GIVEN = "given negative"
 _FROM_CDS = ("CDS hairpin", "CDS stem-loop")
 _FOLDS = 5
 _CDS_BASES = 2_000_000
+_LONGEST_CDS = 200_000  # twice that of titin
+_FLANK = 10
 _POSITIVE_ROWS = 1500  # small sets get more copies with varied ends, up to about this many rows
 
 logger = logging.getLogger(__name__)
@@ -50,11 +54,11 @@ def _usable(records: Iterable[Record], what: str) -> pd.DataFrame:
         raise DataError(
             f"{len(table):,} {what} are over the limit of {MOST_EXAMPLES:,}; give a random sample"
         )
-    fitting = table[table["sequence"].str.len().between(MIN_LENGTH, MAX_LENGTH)]
+    fitting = table[table["sequence"].map(refusal).eq("")]
     kept = fitting.drop_duplicates("sequence").sort_values("sequence")
     if len(kept) < len(table):
         logger.warning(
-            "left out of the %s %s: %s outside %s to %s nt, and %s repeated",
+            "left out of the %s %s: %s outside %s to %s nt or largely ambiguous, and %s repeated",
             *(len(table), what, len(table) - len(fitting), MIN_LENGTH, MAX_LENGTH, len(fitting) - len(kept)),
         )
     return kept
@@ -78,6 +82,21 @@ def _given_examples(positives: Iterable[Record], negatives: Iterable[Record] | N
                 f"and training needs {FEWEST_FAMILIES}; add those of related species"
             )
     return given
+
+
+def _genes(cds: Iterable[Record]) -> Iterator[Record]:
+    for record in cds:
+        if len(record.sequence) > _LONGEST_CDS:
+            raise DataError(
+                f"{record.id[:80]!r} is a contig by its length; give coding sequences, not a genome"
+            )
+        yield record
+
+
+def _with_varied_ends(rows: pd.DataFrame, copies: int, seed: int) -> pd.DataFrame:
+    # The mature miRNA may lie anywhere on the stem, so all but the very ends counts as one.
+    matures = ([sequence[_FLANK:-_FLANK]] for sequence in rows["sequence"])
+    return positive_examples(rows[["id", "group", "sequence"]], matures, copies, seed)
 
 
 def _estimate(examples: pd.DataFrame, judged: pd.Series, seed: int) -> pd.DataFrame:
@@ -111,10 +130,12 @@ def train_detector(
     if negatives is None and cds is None:
         raise DataError("give negatives, or coding sequences to cut them from")
     given = _given_examples(positives, negatives)
-    precursors = given.loc[given["real"], ["id", "group", "sequence"]]
+    precursors = given[given["real"]]
     copies = int(np.clip(_POSITIVE_ROWS // len(precursors), 1, 8))
-    varied = positive_examples(precursors, [[]] * len(precursors), copies, seed)
-    genes = [] if cds is None else mask_known(gene_sample(cds, _CDS_BASES, seed), precursors["sequence"])
+    varied = _with_varied_ends(precursors, copies, seed)
+    genes = (
+        [] if cds is None else mask_known(gene_sample(_genes(cds), _CDS_BASES, seed), precursors["sequence"])
+    )
     made = negative_examples(varied, seed, cds=genes)
     from_cds = made["kind"].isin(_FROM_CDS)
     if cds is not None and (count := made.loc[from_cds, "group"].nunique()) < FEWEST_FAMILIES:
@@ -124,13 +145,14 @@ def train_detector(
         )
     parts = [varied, made]
     if negatives is not None:  # their ends vary too, or varied ends would mark the positives
-        false = given.loc[~given["real"], ["id", "group", "sequence"]]
-        false = positive_examples(false, [[]] * len(false), 1, seed).assign(real=False)
+        false = _with_varied_ends(given[~given["real"]], 1, seed).assign(real=False)
         parts.append(false.replace({"kind": {PRECURSOR: _GIVEN, VARIED: f"{_GIVEN} with varied ends"}}))
     examples = pd.concat(parts, ignore_index=True)
     examples = examples.join(measure(examples["sequence"].tolist()))
     judged = examples["kind"].isin([PRECURSOR, _GIVEN, *_FROM_CDS])
     estimate = _estimate(examples, judged, seed)
+    seen = describe_known(precursors["sequence"].tolist())["nearest"].ne("").sum()
+    estimate["note"] = ["", f"optimistic: it trained on relatives of {seen} of the positives" if seen else ""]
     detector = fit_detector(examples, seed, members=_FOLDS, folds=_FOLDS)
     return Trained(
         detector._replace(card=detector.card | {"estimate": estimate.to_dict("records")}), estimate

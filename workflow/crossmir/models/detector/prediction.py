@@ -10,7 +10,6 @@ from crossmir.errors import DataError
 from crossmir.folding.mfe import fold
 from crossmir.folding.structures import dot_brackets
 from crossmir.models.detector.model import (
-    CANDIDATES,
     MAX_LENGTH,
     MIN_LENGTH,
     Detector,
@@ -27,6 +26,8 @@ CALLED, REJECTED = "pre-miRNA", "rejected"
 
 _EVIDENCE = {"length": "length", "MFE": "mfe", "stem.pairs": "stem_pairs", "best22.pairs": "duplex_pairs"}
 _MOST_AMBIGUOUS = 0.25
+_LONGEST_WITH_Z = 300
+_LONGEST_USUAL = 600
 
 
 def read_odds(prior: str | float) -> float:
@@ -63,28 +64,34 @@ def _reasons(measured: pd.DataFrame, evidence: pd.DataFrame, log_ratios: np.ndar
     ]
 
 
-def describe_hairpins(
-    sequences: list[str], detector: Detector, prior: float | np.ndarray, against: int
-) -> pd.DataFrame:
-    """Return every column of the table but ``id`` and ``note``; ``prior`` is the odds of a precursor."""
-    measured = measure(sequences, detector.features)
-    log_ratios = detector.log_ratios(measured, against)
-    probability = probabilities(log_ratios, prior)
+def describe_hairpins(sequences: list[str], measured: pd.DataFrame, detector: Detector) -> pd.DataFrame:
+    """Return the main evidence, what miRBase knows, ``sequence`` and ``structure``."""
     evidence = measured[list(_EVIDENCE)].rename(columns=_EVIDENCE).astype(float).fillna(0).round(2)
-    evidence["shuffle_z"] = z_scores(measured, detector.shuffle_energy).round(2)
+    # The regression behind the z-score knows neither long sequences nor N.
+    estimable = [len(text) <= _LONGEST_WITH_Z and count_ambiguous(text) <= 2 for text in sequences]
+    evidence["shuffle_z"] = np.where(estimable, z_scores(measured, detector.shuffle_energy).round(2), np.nan)
+    packed = pack(sequences)
+    shapes = {"sequence": sequences, "structure": dot_brackets(fold(packed).partners, packed.starts)}
+    return pd.concat([evidence, describe_known(sequences), pd.DataFrame(shapes, dtype="str")], axis="columns")
+
+
+def _judge(sequences: list[str], detector: Detector, odds: float) -> pd.DataFrame:
+    measured = measure(sequences, detector.features)
+    log_ratios, described = detector.log_ratios(measured), describe_hairpins(sequences, measured, detector)
+    probability = probabilities(log_ratios, odds)
     called = probability >= 0.5
     verdicts = {
         "probability": probability,
         "call": pd.Series(np.where(called, CALLED, REJECTED), dtype="str"),
-        "reason": pd.Series(_reasons(measured, evidence, log_ratios), dtype="str").mask(called, ""),
+        "reason": pd.Series(_reasons(measured, described, log_ratios), dtype="str").mask(called, ""),
     }
-    packed = pack(sequences)
-    shapes = {"sequence": sequences, "structure": dot_brackets(fold(packed).partners, packed.starts)}
-    parts = pd.DataFrame(verdicts), evidence, describe_known(sequences), pd.DataFrame(shapes, dtype="str")
-    return pd.concat(parts, axis="columns")
+    advice = "few precursors are this long; if it is a transcript, find its hairpins with 'crossmir scan'"
+    described["note"] = np.where(described["length"] > _LONGEST_USUAL, advice, "")
+    return pd.concat([pd.DataFrame(verdicts), described], axis="columns")
 
 
-def _refusal(sequence: str) -> str:
+def refusal(sequence: str) -> str:
+    """Return why a sequence is not to be scored, or nothing."""
     if len(sequence) < MIN_LENGTH:
         return (
             f"{len(sequence)} nt looks like a mature miRNA or a read; give the hairpin around it, "
@@ -101,5 +108,4 @@ def _refusal(sequence: str) -> str:
 
 def predict_scorer(detector: Detector, prior: str | float) -> Scorer:
     """Return the computation behind ``predict``, for streaming with ``score_records``."""
-    score = partial(describe_hairpins, detector=detector, prior=read_odds(prior), against=CANDIDATES)
-    return Scorer(score, MAX_LENGTH, refusal=_refusal)
+    return Scorer(partial(_judge, detector=detector, odds=read_odds(prior)), MAX_LENGTH, refusal=refusal)

@@ -11,7 +11,7 @@ from crossmir.datasets.taxonomy import lineages
 from crossmir.models.detector.evaluation import fit_for_testing, fold_of, species_of
 from crossmir.models.detector.examples import PRECURSOR
 from crossmir.models.detector.model import Detector
-from crossmir.models.scan.loci import rank_loci
+from crossmir.models.scan.loci import score_loci
 from crossmir.models.scan.pieces import Segment, genome_pieces
 from crossmir.models.scan.search import search_genome, search_piece, stem_loops_in
 from crossmir.seeds import generator
@@ -92,7 +92,7 @@ def _plant(
         ]
 
     planted = piece(truth["sequence"])
-    loci = rank_loci([search_piece(planted, detector, kingdom)], detector)
+    loci = score_loci([search_piece(planted, detector, kingdom)])
     empty = piece(
         background[-at - length : -at] for at, length in zip(places, truth["end"] - _FLANK, strict=True)
     )
@@ -131,7 +131,7 @@ def evaluate_scan(
         stem_loops_in(piece, kingdom) for piece in genome_pieces(genome, 2 * reach(kingdom))
     )
     hits = search_genome(genome, detector, kingdom, threads=1)
-    loci = rank_loci(hits, detector)
+    loci = score_loci(hits)
     natural = _outcomes(truth, candidates, loci)
     others = loci["probability"].drop(natural["rank"].dropna() - 1).to_numpy()
 

@@ -8,10 +8,12 @@ import numpy as np
 import pandas as pd
 
 from crossmir.errors import DataError
-from crossmir.models.detector.model import GENOME, Detector, probabilities
+from crossmir.models.detector.model import Detector, measure, probabilities
 from crossmir.models.detector.prediction import describe_hairpins, read_odds
+from crossmir.models.known import describe_known
 from crossmir.models.scan.copies import count_copies
 from crossmir.parallel import chunked
+from crossmir.sequences.regions import reverse_complement
 
 PRIOR = "1:10000"
 MOST_HITS = 400_000
@@ -59,37 +61,45 @@ def merge_hits(hits: pd.DataFrame) -> pd.DataFrame:
     return ranked[kept].reset_index(drop=True)
 
 
-def rank_loci(
-    hits: Iterable[pd.DataFrame],
-    detector: Detector,
-    prior: str | float = PRIOR,
-    min_probability: float = 0,
-) -> pd.DataFrame:
-    """Return a row for each locus, the most probable first, with the evidence that ``predict`` gives.
+def score_loci(hits: Iterable[pd.DataFrame], prior: str | float = PRIOR) -> pd.DataFrame:
+    """Return the best hit of each locus with its ``copies`` and ``probability``, the most probable first.
 
-    A hairpin with many near-copies is far more often a transposon than a miRNA family, so beyond five
-    ``copies`` its prior odds fall with their square.
+    A hairpin with many copies is far more often a transposon than a miRNA family, so beyond five its prior
+    odds fall with their square.
     """
-    if not 0 <= min_probability <= 1:
-        raise DataError(f"the least probability must lie between 0 and 1, not {min_probability}")
     odds, loci = read_odds(prior), merge_hits(strongest_hits(hits))
     loci["copies"] = count_copies(loci["sequence"].tolist())
-    loci["odds"] = odds * np.minimum(1, _FREE_COPIES / loci["copies"]) ** 2
-    loci["probability"] = probabilities(loci["log_ratio"], loci["odds"])
-    loci = loci[loci["probability"] >= min_probability].sort_values(
-        "probability", ascending=False, kind="stable"
+    discount = np.minimum(1, _FREE_COPIES / loci["copies"]) ** 2
+    loci["probability"] = probabilities(loci["log_ratio"], odds * discount)
+    return loci.sort_values("probability", ascending=False, kind="stable", ignore_index=True)
+
+
+def _describe(loci: pd.DataFrame, detector: Detector) -> pd.DataFrame:
+    """Add the evidence. Structure hardly tells the strands apart, so a better match in miRBase overrules it."""
+    other = loci["sequence"].map(reverse_complement).astype("str")
+    found, reversed_ = (
+        describe_known(side.tolist())["identity"].fillna(0) for side in (loci["sequence"], other)
     )
-    loci = loci.reset_index(drop=True)
-    batches = list(chunked(loci.index, loci["sequence"].str.len().get, _BASES_AT_ONCE)) or [[]]
-    described = [
-        describe_hairpins(loci["sequence"][rows].tolist(), detector, loci["odds"][rows].to_numpy(), GENOME)
-        for rows in batches
-    ]
-    ids = pd.Series([f"locus{rank + 1}" for rank in loci.index], name="id", dtype="str")
-    parts = (
-        ids,
-        loci[["contig", "start", "end", "strand"]],
-        pd.concat(described, ignore_index=True).drop(columns=["call", "reason"]),
-        loci["copies"],
-    )
+    turned = reversed_ > found
+    strands = loci["strand"].mask(turned, loci["strand"].replace({"+": "-", "-": "+"}))
+    sequences = loci["sequence"].mask(turned, other).tolist()
+    evidence = describe_hairpins(sequences, measure(sequences), detector)
+    parts = loci[["contig", "start", "end"]], strands, loci["probability"], evidence, loci["copies"]
     return pd.concat(parts, axis="columns")
+
+
+def rank_loci(
+    hits: Iterable[pd.DataFrame], detector: Detector, prior: str | float = PRIOR, min_probability: float = 0
+) -> pd.DataFrame:
+    """Return a row for each locus, the most probable first, with the evidence that ``predict`` gives."""
+    if not 0 <= min_probability <= 1:
+        raise DataError(f"the least probability must lie between 0 and 1, not {min_probability}")
+    if np.array_equal(*detector.calibrations):
+        logger.warning("warning: this model saw no genome, so trust its ranking more than its probabilities")
+    loci = score_loci(hits, prior)
+    loci = loci[loci["probability"] >= min_probability]
+    batches = list(chunked(loci.index, loci["sequence"].str.len().get, _BASES_AT_ONCE)) or [[]]
+    described = (_describe(loci.loc[rows].reset_index(drop=True), detector) for rows in batches)
+    table = pd.concat(described, ignore_index=True)
+    table.insert(0, "id", pd.Series([f"locus{rank + 1}" for rank in table.index], dtype="str"))
+    return table
