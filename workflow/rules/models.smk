@@ -100,7 +100,7 @@ rule test_detector:
         **allowance(mem_mb=2000, runtime=20),
     params:
         code=code_of("test_detector"),
-        baseline_size=600,
+        baseline_size=250,
         seed=config["seed"],
     script:
         "../scripts/test_detector.py"

@@ -75,7 +75,7 @@ def score_loci(hits: Iterable[pd.DataFrame], prior: str | float = PRIOR) -> pd.D
 
 
 def _describe(loci: pd.DataFrame, detector: Detector) -> pd.DataFrame:
-    """Add the evidence. Structure hardly tells the strands apart, so a better match in miRBase overrules it."""
+    """Add the evidence. Structure hardly tells the strands apart, so a better match in miRBase decides."""
     other = loci["sequence"].map(reverse_complement).astype("str")
     found, reversed_ = (
         describe_known(side.tolist())["identity"].fillna(0) for side in (loci["sequence"], other)
