@@ -17,6 +17,9 @@ onstart:
         check_reachable(
             job.params.source for job in workflow.dag.needrun_jobs() if job.rule.name == "download_source"
         )
+    # Under a limit on the rate of jobs, each job leaves Snakemake a timer that polls every second from then on.
+    if workflow.local_exec:
+        workflow.scheduler.job_rate_limiter = None
 
 
 rule download_source:
