@@ -6,7 +6,7 @@ GFF3 follows version 1.26 of the Sequence Ontology's specification.
 import logging
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -73,17 +73,13 @@ def write_bed(table: "pd.DataFrame", file: TextIO) -> None:
         )
 
 
-def write_gff3(table: "pd.DataFrame", file: TextIO, contig_lengths: Mapping[str, int] | None = None) -> None:
+def write_gff3(table: "pd.DataFrame", file: TextIO) -> None:
     """Write the fields of :class:`Region` as ``pre_miRNA`` features, with ``probability`` as the score.
 
     Other columns become attributes, in lower case because GFF3 reserves capitals. The id is the ``Name``,
-    and the ``ID`` too, with the row's number in front if ids repeat. ``contig_lengths`` adds a
-    ``##sequence-region`` line for each contig in the table.
+    and the ``ID`` too, with the row's number in front if ids repeat.
     """
     file.write("##gff-version 3\n")
-    if contig_lengths:
-        for contig in table["contig"].unique():
-            file.write(f"##sequence-region {_escape_contig(contig)} 1 {contig_lengths[contig]}\n")
     ids = table["id"].astype("str").tolist()
     keys = ids if all(ids) and len(set(ids)) == len(ids) else [f"{k}_{name}" for k, name in enumerate(ids, 1)]
     others = {
