@@ -9,6 +9,7 @@ check_config(config)  # over the defaults in config/config.yaml
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/start.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/motifs.smk"
 include: "workflow/rules/classifiers.smk"

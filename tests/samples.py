@@ -1,12 +1,13 @@
-"""Real hairpins, and made-up genomes that hold them."""
+"""Real hairpins, made-up genomes that hold them, and FASTA files of either."""
 
 from functools import cache
 
 import numpy as np
+from xopen import xopen
 
 from crossmir.models.known import HAIRPINS
 from crossmir.sequences.fasta import read_fasta
-from crossmir.sequences.regions import reverse_complement
+from crossmir.sequences.strands import reverse_complement
 
 
 @cache
@@ -33,3 +34,9 @@ def planted(length, places):
         insert = hairpin(name) if strand == "+" else reverse_complement(hairpin(name))
         text = text[:start] + insert + text[start + len(insert) :]
     return text
+
+
+def write_fasta(records, path):
+    with xopen(path, "wt", threads=0) as file:
+        for record in records:
+            print(f">{record.id} {record.description}".rstrip(), record.sequence, sep="\n", file=file)

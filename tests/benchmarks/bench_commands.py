@@ -18,8 +18,8 @@ from timing import CROSSMIR, cpu_seconds, program_cost
 
 from crossmir import api
 from crossmir.paths import project_file
-from crossmir.sequences.fasta import Record, read_fasta, write_fasta
-from samples import hairpins_of, mirbase
+from crossmir.sequences.fasta import Record, read_fasta
+from samples import hairpins_of, mirbase, write_fasta
 
 SPAN = {"animal": 120, "plant": 250}
 CDS = project_file("resources", "cds", "dme.fa.gz")

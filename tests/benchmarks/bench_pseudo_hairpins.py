@@ -11,7 +11,8 @@ from timing import cpu_seconds, report
 from crossmir.datasets.pseudo_hairpins import draw_pseudo_hairpins
 from crossmir.paths import project_file
 from crossmir.sequences.encoding import decode
-from crossmir.sequences.fasta import Record, read_fasta, write_fasta
+from crossmir.sequences.fasta import Record, read_fasta
+from samples import write_fasta
 
 hairpins = read_fasta(project_file("resources", "mirbase21", "hairpin.fa.gz"))
 lengths = [len(record.sequence) for record in hairpins if record.id.startswith("dme-")]

@@ -14,7 +14,8 @@ import yaml
 
 from commands import CROSSMIR, assert_fails, crossmir
 from crossmir.paths import project_file
-from crossmir.sequences.fasta import read_fasta, write_fasta
+from crossmir.sequences.fasta import read_fasta
+from samples import write_fasta
 
 GOLDEN = Path(__file__).with_name("golden")
 SAMPLE = GOLDEN / "sample.fa"
@@ -71,6 +72,11 @@ def test_compressed_standard_input_to_a_compressed_file(tmp_path):
         (["fold", SAMPLE, "--threads", "0"], 2, "--threads"),
         (["features", SAMPLE, "--set", "FS9"], 2, "choose from FS1"),
         (["run", "--configfile"], 2, "--configfile"),
+        (["predict", SAMPLE, "--model", ""], 2, "an argument is empty"),
+        (["run", "--quick", "--configfile", project_file("config", "config.yaml")], 2, "would undo --quick"),
+        (["run", "--configfile", MIRBASE], 1, "not UTF-8"),
+        (["run", "--configfile", project_file("Makefile")], 1, "not valid JSON or YAML"),
+        (["predict", SAMPLE, "-o", "/dev/full", "--report", "a.html"], 1, "cannot write /dev/full or a.html"),
         (["fold", "absent.fa"], 1, "absent.fa: No such file"),
         (["fold", SAMPLE, "-o", "absent/out.tsv"], 1, "cannot write absent/out.tsv"),
     ],

@@ -7,9 +7,9 @@ import pytest
 
 from commands import assert_fails, crossmir
 from crossmir.paths import project_file
-from crossmir.sequences.fasta import read_fasta, write_fasta
+from crossmir.sequences.fasta import read_fasta
 from oracles import program
-from samples import hairpin, hairpins_of, planted
+from samples import hairpin, hairpins_of, planted, write_fasta
 
 
 def table(result):

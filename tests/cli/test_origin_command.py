@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from crossmir.models.known import HAIRPINS
-from crossmir.sequences.fasta import read_fasta, write_fasta
+from crossmir.sequences.fasta import read_fasta
+from samples import write_fasta
 
 
 def origin(*arguments, folder):

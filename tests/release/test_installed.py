@@ -1,7 +1,8 @@
 import pytest
 
 from crossmir.paths import project_file
-from crossmir.sequences.fasta import Record, read_fasta, write_fasta
+from crossmir.sequences.fasta import Record, read_fasta
+from samples import write_fasta
 from tiny_study import tables
 
 

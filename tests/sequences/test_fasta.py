@@ -1,5 +1,8 @@
 import bz2
 import gzip
+import resource
+import subprocess
+import sys
 import tracemalloc
 
 import pytest
@@ -8,7 +11,7 @@ from Bio import SeqIO
 from crossmir.errors import DataError
 from crossmir.paths import project_file
 from crossmir.sequences import fasta
-from crossmir.sequences.fasta import Record, read_fasta, stream_fasta, write_fasta
+from crossmir.sequences.fasta import Record, read_fasta, stream_fasta
 
 CLEAN = b">a first one\nGGGAAAUCCC\n>b\nACGU\n"
 RECORDS = [Record("a", "first one", "GGGAAAUCCC"), Record("b", "", "ACGU")]
@@ -52,6 +55,7 @@ REFUSED = {
     "'é' is not a nucleotide": ">a\nACéGU\n".encode(),
     r"'\(' is not a nucleotide": b">a\nACGU\n(ACGU)\n",
     "UTF-8": CLEAN.decode().encode("utf-16"),
+    "record 2: the id is not UTF-8": ">a\nA\n>Müller\nA\n".encode("cp1252"),
     "cut off": gzip.compress(CLEAN)[:-9],
     "damaged": gzip.compress(CLEAN)[:10] + b"\xff" * 30,
     "limit of 100,000 characters": b">" + b"x" * 3_000_000,
@@ -94,11 +98,29 @@ def test_no_record_is_dropped_and_no_header_changed(path):
     ]
 
 
+def test_a_description_in_a_windows_code_page_loses_only_its_letter(path):
+    path.write_text(">a Müller\nAC\n", encoding="cp1252")
+    assert list(read_fasta(path)) == [("a", "M\ufffdller", "AC")]
+
+
 def test_mirbase_reads_as_in_biopython():
     path = project_file("resources", "mirbase21", "hairpin.fa.gz")
     with gzip.open(path, "rt") as file:
         expected = [(record.description, str(record.seq)) for record in SeqIO.parse(file, "fasta")]
     assert [(f"{r.id} {r.description}", r.sequence) for r in read_fasta(path)] == expected
+
+
+@pytest.mark.parametrize("start", [b">", b">id\n"], ids=["header", "sequence"])
+def test_a_gigabyte_past_a_limit_is_refused_under_a_memory_cap(path, start):
+    path.write_bytes(gzip.compress(start) + gzip.compress(b"a" * 10**6) * 1000)
+    read = "import sys; from crossmir.sequences.fasta import read_fasta; next(read_fasta(sys.argv[1]))"
+    run = subprocess.run(
+        [sys.executable, "-c", read, path],
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (200_000_000,) * 2),
+    )
+    assert "longer than the limit" in run.stderr
 
 
 def test_a_chromosome_on_one_line_streams_but_is_not_read_whole(path):
@@ -113,9 +135,3 @@ def test_a_chromosome_on_one_line_streams_but_is_not_read_whole(path):
     assert peak < 20_000_000
     with pytest.raises(DataError, match=r"'chr'.*limit of 50,000,000 nt"):
         list(read_fasta(path))
-
-
-def test_writing(path, tmp_path):
-    write_fasta(RECORDS, path)
-    write_fasta(RECORDS, tmp_path / "a.fa.gz")
-    assert path.read_bytes() == gzip.decompress((tmp_path / "a.fa.gz").read_bytes()) == CLEAN

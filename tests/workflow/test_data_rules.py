@@ -2,9 +2,12 @@
 
 import os
 import re
+import resource
 import shutil
+import signal
 import subprocess
 import sys
+import time
 
 import pytest
 import yaml
@@ -17,18 +20,31 @@ TARGET = "describe_data"
 CDS = project_file("resources", "cds")
 
 
-def snakemake(folder, *arguments, **changes):
+def start(folder, *arguments, limit=resource.RLIM_INFINITY, **changes):
     config = {"name": "test", "positives": "mirbase21", "lopes": {"species": ["dme", "mdm"]}}
     config |= {"pseudo_hairpins": {"count": 100}, **changes}
     (folder / "test.yaml").write_text(yaml.safe_dump(config))
     command = [sys.executable, "-m", "snakemake", *arguments, "-c1", "-s", project_file("Snakefile")]
-    return subprocess.run(
+    return subprocess.Popen(
         [*command, "--configfile", "test.yaml"],
         cwd=folder,
         text=True,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
+        process_group=0,
+        preexec_fn=lambda: restrict(limit),
     )
+
+
+def restrict(file_size):
+    resource.setrlimit(resource.RLIMIT_FSIZE, (file_size, file_size))
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a shell's background jobs ignore it
+
+
+def snakemake(folder, *arguments, **changes):
+    with start(folder, *arguments, **changes) as run:
+        output = run.communicate()[0]
+    return subprocess.CompletedProcess(run.args, run.returncode, output)
 
 
 def redrawn(folder, **changes):
@@ -75,3 +91,36 @@ def test_a_filled_mirror_serves_a_run_and_only_what_changes_runs_again(folder):
     assert redrawn(folder, mirror="my mirror", stand_ins={"mdm": "dme"}) == ["mdm"]
     os.utime(shutil.copyfile(CDS / "dre.fa.gz", folder / "my mirror/cds/dme.fa.gz"), (0, 0))
     assert redrawn(folder, mirror="my mirror") == ["dme"]
+
+
+def test_neither_a_full_disk_nor_ctrl_c_leaves_a_file_that_counts_as_done(folder):
+    fly = {"lopes": {"species": ["dme"]}, "cds": {"dme": "bundled"}}
+    data, log = folder / "results/test/lopes/data/dme", folder / "logs/test/lopes/data/dme.log"
+    run = snakemake(folder, TARGET, limit=100_000, **fly)  # room for hairpins.tsv, but not for samples.tsv
+    assert run.returncode == 1
+    assert re.search(r"^error: .*File too large", run.stdout, re.M)
+    assert not list(data.glob("*"))
+
+    log.unlink()
+    with start(folder, TARGET, **fly) as run:
+        while run.poll() is None and not log.exists():
+            time.sleep(0.01)
+        os.killpg(run.pid, signal.SIGINT)
+        run.communicate()
+    assert run.returncode != 0
+    assert snakemake(folder, TARGET, "--rerun-incomplete", **fly).returncode == 0
+    assert read_table(data / "samples.tsv")["repetition"].nunique() == 10
+
+
+def test_every_rule_that_reads_a_source_notices_its_replacement(folder):
+    (folder / "Snakefile").write_text(
+        f"include: {str(project_file('Snakefile'))!r}\n"
+        "for one in workflow.rules:\n"
+        "    if any(str(file).startswith(DOWNLOADS) for file in one.input):\n"
+        "        print('reader', one.name, 'stamps' in one.params.keys())\n"
+    )
+    command = [sys.executable, "-m", "snakemake", "--list", "--config", "yousef={release: 22}"]
+    listing = subprocess.check_output(command, cwd=folder, text=True)
+    stamped = dict(re.findall(r"reader (\w+) (\w+)", listing))
+    assert {"deal_folds", "search_genome", "collect_examples"} <= stamped.keys()
+    assert [rule for rule, has_stamps in stamped.items() if has_stamps != "True"] == []

@@ -5,18 +5,13 @@ defaults to the cores that the process may use, and never changes a result.
 """
 
 from collections.abc import Iterable
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from crossmir.errors import DataError
-from crossmir.features import significance
-from crossmir.features.extract import extract_features
-from crossmir.features.sets import FEATURE_SETS
-from crossmir.folding import mfe
-from crossmir.folding.structures import dot_brackets
+from crossmir.features.scorer import features_scorer
+from crossmir.folding.scorer import fold_scorer
 from crossmir.models.detector.model import Detector, load_detector
 from crossmir.models.detector.prediction import predict_scorer
 from crossmir.models.origin.model import CONFIDENCE
@@ -24,16 +19,11 @@ from crossmir.models.origin.references import label_references
 from crossmir.models.origin.scorer import origin_scorer
 from crossmir.models.scan.loci import PRIOR, rank_loci
 from crossmir.models.scan.search import search_genome
-from crossmir.scoring import Scorer, Sequences, as_records, score_sequences
-from crossmir.sequences.encoding import pack
+from crossmir.scoring import Sequences, as_records, score_sequences
 from crossmir.sequences.fasta import Record
 
 if TYPE_CHECKING:
     from crossmir.models.detector.custom import Trained
-
-MAX_FOLD_LENGTH = 10_000
-MAX_FEATURES_LENGTH = 3_000
-MIN_SHUFFLES, MAX_SHUFFLES = 2, 10_000
 
 
 def fold(sequences: Sequences, *, threads: int | None = None) -> pd.DataFrame:
@@ -128,27 +118,3 @@ def origin(
     """
     scorer = origin_scorer(label_references(reference, "reference"), expect, confidence)
     return score_sequences(sequences, scorer, threads)
-
-
-def fold_scorer() -> Scorer:
-    """Return the computation behind :func:`fold`, for streaming with ``score_records``."""
-    return Scorer(_fold_table, MAX_FOLD_LENGTH)
-
-
-def features_scorer(feature_set: str, shuffles: int, seed: int) -> Scorer:
-    """Return the computation behind :func:`features`, for streaming with ``score_records``."""
-    names = {name.casefold(): members for name, members in FEATURE_SETS.items()}.get(feature_set.casefold())
-    if names is None:
-        raise DataError(f"there is no feature set {feature_set!r}; choose from {', '.join(FEATURE_SETS)}")
-    if not MIN_SHUFFLES <= shuffles <= MAX_SHUFFLES:
-        raise DataError(f"give {MIN_SHUFFLES} to {MAX_SHUFFLES:,} shuffles, not {shuffles:,}")
-    folds = 1 if significance.FEATURES.keys().isdisjoint(names) else 1 + shuffles
-    score = partial(extract_features, names=names, shuffles=shuffles, seed=seed)
-    return Scorer(score, MAX_FEATURES_LENGTH, folds)
-
-
-def _fold_table(sequences: list[str]) -> pd.DataFrame:
-    packed = pack(sequences)
-    folds = mfe.fold(packed)
-    structures = pd.Series(dot_brackets(folds.partners, packed.starts), dtype="str")
-    return pd.DataFrame({"mfe": folds.energies, "structure": structures})

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -19,24 +20,26 @@ class _KernelCache(FunctionCache):
     """Numba's disk cache, made safe for code inlined across files and for concurrent jobs."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        configured = numba.config.CACHE_DIR
-        root = Path(configured or platformdirs.user_cache_dir("crossmir"))
+        configured = numba.config.CACHE_DIR, numba.config.CACHE_LOCATOR_CLASSES
+        root = Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir("crossmir"))
         numba.config.CACHE_DIR = str(root / code_digest(Path(inspect.getfile(function))))
+        numba.config.CACHE_LOCATOR_CLASSES = "UserProvidedCacheLocator"  # the others ignore the digest
         try:
             super().__init__(function)
         finally:
-            numba.config.CACHE_DIR = configured
+            numba.config.CACHE_DIR, numba.config.CACHE_LOCATOR_CLASSES = configured
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         # Unlocked, two jobs that save different signatures can pick the same file name.
-        with FileLock(Path(self.cache_path) / "lock"):
+        with suppress(OSError), FileLock(Path(self.cache_path) / "lock"):  # a full disk only costs time
             super().save_overload(signature, compiled)
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It is cached on disk and releases the GIL."""
     dispatcher = numba.njit(nogil=True, error_model="numpy")(function)
-    dispatcher._cache = _KernelCache(function)
+    with suppress(RuntimeError):  # without a writable folder, each process compiles for itself
+        dispatcher._cache = _KernelCache(function)
     return cast(Function, dispatcher)
 
 

@@ -12,14 +12,14 @@ logger = logging.getLogger(__name__)
 
 
 def start_job(log_file: str) -> None:
-    """Send messages, failures and the job's cost to its log. A data error also shows as one message."""
+    """Send messages, failures and the job's cost to its log. A fault of data or disk shows as one line."""
     logging.basicConfig(filename=log_file, filemode="w", format="%(asctime)s %(message)s")
     logging.getLogger("crossmir").setLevel(logging.INFO)
     logging.captureWarnings(True)
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         logging.error("the job failed", exc_info=error)
-        if isinstance(error, DataError):
+        if isinstance(error, DataError | OSError):
             print(f"error: {error}", file=sys.stderr)
         else:
             sys.__excepthook__(kind, error, trace)

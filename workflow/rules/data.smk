@@ -1,6 +1,7 @@
 # From sources to each species' hairpins and samples, and the tables that describe them.
 
 from crossmir.datasets.catalogue import cds_source, positives_source
+from crossmir.datasets.reserved import RESERVED_FILES
 from crossmir.datasets.species import read_species
 
 
@@ -23,6 +24,7 @@ rule draw_hairpins:
     """Make one species' non-redundant real and pseudo hairpins, and its training and test samples."""
     input:
         unpack(lambda wildcards: SPECIES_FILES[wildcards.species]),
+        reserved=RESERVED_FILES,
     output:
         hairpins=f"{LOPES}/data/{{species}}/hairpins.tsv",
         samples=f"{LOPES}/data/{{species}}/samples.tsv",

@@ -37,6 +37,7 @@ rule group_precursors:
         **allowance(mem_mb=1000, runtime=10),
     params:
         code=code_of("group_precursors"),
+        stamps=lambda wildcards: stamps_of([*DETECTOR_SOURCES.values(), *MIRGENEDB_FILES]),
     script:
         "../scripts/group_precursors.py"
 
@@ -58,6 +59,9 @@ rule collect_examples:
         **allowance(mem_mb=2000, runtime=20),
     params:
         code=code_of("collect_examples"),
+        stamps=lambda wildcards: stamps_of(
+            [*DETECTOR_SOURCES.values(), *DETECTOR_CDS.values(), *GENOME_FILES.values()]
+        ),
         cds=list(DETECTOR_CDS),
         genomes=list(GENOME_FILES),
         seed=config["seed"],
@@ -140,6 +144,7 @@ rule run_deepmirgene_benchmark:
         **allowance(mem_mb=1000, runtime=20),
     params:
         code=code_of("run_deepmirgene_benchmark"),
+        stamps=lambda wildcards: stamps_of(DEEPMIRGENE_FILES.values()),
         seed=config["seed"],
     script:
         "../scripts/run_deepmirgene_benchmark.py"

@@ -9,6 +9,7 @@ YOUSEF = f"{RESULTS}/yousef"
 PLAN = read_plan(config["yousef"])
 TAXA, COMPARISONS = PLAN.sides, PLAN.comparisons
 RELEASE = mirbase(config["yousef"]["release"])
+RELEASE_FILE = source_file(RELEASE)
 MOTIF_SOURCES = [motif_source(fold) for fold in range(config["yousef"]["folds"] + 1)]
 ROUND_SETTINGS = {name: config["yousef"][name] for name in ("rounds", "folds", "trees", "selected")}
 COUNTS_OF = {
@@ -20,7 +21,7 @@ COUNTS_OF = {
 rule deal_folds:
     """Group near-copies over all species and deal the groups into folds."""
     input:
-        hairpins=source_file(RELEASE),
+        hairpins=RELEASE_FILE,
     output:
         pool=f"{YOUSEF}/hairpins.tsv",
     log:
@@ -32,6 +33,7 @@ rule deal_folds:
     params:
         code=code_of("deal_folds"),
         source=RELEASE,
+        stamps=lambda wildcards: stamps_of([RELEASE_FILE]),
         settings={"seed": config["seed"]}
         | {name: config["yousef"][name] for name in ("species", "folds", "similarity", "identity")},
     script:

@@ -14,6 +14,7 @@ rule fit_origin_model:
     input:
         hairpins=ORIGIN_HAIRPINS,
         genes=[project_file("resources", "cds", f"{code}.fa.gz") for code in ("hsa", "dme", "ath")],
+        lineages=TAXONOMY,
     output:
         model=ORIGIN_MODEL,
     log:
@@ -66,6 +67,7 @@ rule place_held_out_species:
         hairpins=ORIGIN_HAIRPINS,
         families=rules.group_origin_families.output.families,
         genes=[project_file("resources", "cds", f"{code}.fa.gz") for code in ("dre", "mmu")],
+        lineages=TAXONOMY,
     output:
         **{rows: f"{ORIGIN_TRIALS}/{{part}}/{rows}.parquet" for rows in ORIGIN_ROWS},
     log:
@@ -90,6 +92,7 @@ rule summarise_origin_trials:
             )
             for rows in ORIGIN_ROWS
         },
+        lineages=TAXONOMY,
     output:
         **{table: f"{RESULTS}/models/benchmarks/origin_{{split}}_{table}.tsv" for table in ORIGIN_TABLES},
     log:

@@ -4,7 +4,10 @@ from crossmir.datasets.catalogue import users_file
 from crossmir.paths import PACKAGE
 
 SCAN = f"{RESULTS}/scan"
-SCAN_MODEL = config["scan"]["model"] or str(project_file("resources", "models", "detector.npz"))
+SHIPPED_DETECTOR = str(project_file("resources", "models", "detector.npz"))
+SCAN_MODEL = source_file(
+    users_file("detector.npz", config["scan"]["model"] or SHIPPED_DETECTOR), optional=True
+)
 SCAN_GENOME = source_file(users_file("genome.fa.gz", config["scan"]["genome"]), optional=True)
 
 
@@ -23,7 +26,7 @@ rule search_genome:
         **allowance(mem_mb=1000, runtime=240),
     params:
         code=code_of("search_genome"),
-        stamps=lambda wildcards: stamps_of([SCAN_GENOME]),
+        stamps=lambda wildcards: stamps_of([SCAN_GENOME, SCAN_MODEL]),
         kingdom=config["scan"]["kingdom"],
     script:
         "../scripts/search_genome.py"
@@ -38,6 +41,7 @@ rule rank_loci:
             shares=config["scan"]["jobs"],
         ),
         model=SCAN_MODEL,
+        known=sorted(project_file("resources", "mirbase21").glob("*.fa.gz")),
         page=sorted((PACKAGE / "figures" / "candidate_page").glob("*")),
     output:
         gff3=f"{SCAN}/loci.gff3",
@@ -52,6 +56,7 @@ rule rank_loci:
         **allowance(mem_mb=1000, runtime=30),
     params:
         code=code_of("rank_loci"),
+        stamps=lambda wildcards: stamps_of([SCAN_MODEL]),
         prior=config["scan"]["prior"],
         min_probability=config["scan"]["min_probability"],
     script:
@@ -64,7 +69,7 @@ rule evaluate_scan:
         examples=rules.collect_examples.output.examples,
         genome=lookup("{genome}", within=GENOME_FILES),
         known=[DETECTOR_SOURCES["release21"], DETECTOR_SOURCES["release22"]],
-        taxonomy=project_file("resources", "taxonomy.tsv"),
+        lineages=TAXONOMY,
     output:
         loci=f"{MODELS}/benchmarks/scan_{{genome}}_loci.tsv",
         recall=f"{MODELS}/benchmarks/scan_{{genome}}_recall.tsv",
@@ -76,6 +81,7 @@ rule evaluate_scan:
         **allowance(mem_mb=2000, runtime=20),
     params:
         code=code_of("evaluate_scan"),
+        stamps=lambda wildcards: stamps_of([*DETECTOR_SOURCES.values(), GENOME_FILES[wildcards.genome]]),
         kingdom=lookup("{genome}", within=model_sources.GENOME_KINGDOMS),
         seed=config["seed"],
     script:

@@ -1,25 +1,11 @@
 # Input files: downloading, mirroring and recording them.
 
 from crossmir.datasets.sources import DOWNLOADS
-from crossmir.settings import exit_on_data_error
 
 SOURCES = f"{RESULTS}/sources.tsv"
 
 
 include: "source_files.smk"
-
-
-onstart:
-    # Imported here because every job reads this file, and only a real run needs the network.
-    from crossmir.datasets.downloads import check_reachable
-
-    with exit_on_data_error():
-        check_reachable(
-            job.params.source for job in workflow.dag.needrun_jobs() if job.rule.name == "download_source"
-        )
-    # Under a limit on the rate of jobs, each job leaves Snakemake a timer that polls every second from then on.
-    if workflow.local_exec:
-        workflow.scheduler.job_rate_limiter = None
 
 
 rule download_source:

@@ -295,7 +295,7 @@ properties:
       prior:
         description: the odds of a precursor among stem-loops, in quotes, such as "1:10000"
         type: string
-        pattern: "^[0-9.]+:[0-9.]+$"
+        pattern: '^(?=[0.]*[1-9])\d*\.?\d+:(?=[0.]*[1-9])\d*\.?\d+$'
       min_probability:
         description: the least probability of a locus that is written
         type: number

@@ -77,3 +77,9 @@ def test_the_shipped_model_opens_whole(tmp_path):
     save_detector(load_detector(), tmp_path / "copy.npz")
     with np.load(SHIPPED_DETECTOR) as shipped, np.load(tmp_path / "copy.npz") as copy:
         np.testing.assert_equal(dict(copy), dict(shipped))
+
+
+def test_a_model_with_a_feature_of_a_later_release_is_refused(tmp_path):
+    save_detector(load_detector()._replace(features=["future"]), tmp_path / "later.npz")
+    with pytest.raises(DataError, match=r"newer crossmir.*'future'"):
+        load_detector(tmp_path / "later.npz")

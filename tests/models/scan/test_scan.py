@@ -9,7 +9,7 @@ from crossmir.models.scan.copies import count_copies
 from crossmir.models.scan.loci import rank_loci, strongest_hits
 from crossmir.models.scan.pieces import cut_contig
 from crossmir.models.scan.search import search_genome
-from crossmir.sequences.regions import reverse_complement
+from crossmir.sequences.strands import reverse_complement
 from samples import hairpin, planted, random_bases
 
 # The last two are neighbours, as in a cluster.

@@ -4,8 +4,7 @@ from typing import Annotated
 
 import typer
 
-from crossmir.cli.options import Input, Output, Threads
-from crossmir.errors import DataError
+from crossmir.cli.options import Input, Output, Threads, as_usage_error
 
 
 def features(
@@ -23,11 +22,9 @@ def features(
 
     Writes TSV with one row for each record: id, the features, note. An undefined value is empty.
     """
-    from crossmir.api import features_scorer
     from crossmir.cli.table import write_scores
+    from crossmir.features.scorer import features_scorer
 
-    try:
+    with as_usage_error():
         scorer = features_scorer(feature_set, shuffles, seed)
-    except DataError as error:
-        raise typer.BadParameter(str(error)) from None
     write_scores(file, output, scorer, threads)

@@ -63,6 +63,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # --threads is the whole allowance
     os.environ.setdefault("OMP_WAIT_POLICY", "passive")  # spinning threads crawl on a busy machine
 
+    if "" in sys.argv[1:]:  # it would pass for an option that was not given
+        _fail("an argument is empty; is a shell variable unset?", exit_code=2)
     command = typer.main.get_command(app)
     try:
         with command.make_context("crossmir", sys.argv[1:] or ["--help"]) as context:

@@ -22,34 +22,44 @@ _STDIN, _STDOUT = 0, 1
 def open_outputs(
     paths: Mapping[str, str | None], inputs: Sequence[str | None]
 ) -> Iterator[dict[str, TextIO]]:
-    """Open those of some UTF-8 text files that are asked for, by name; see :func:`staged_output`."""
+    """Open those of some UTF-8 text files that are asked for, by name; see :func:`staged_outputs`."""
     wanted = {name: path for name, path in paths.items() if path is not None}
-    if len({Path(path).resolve() for path in wanted.values()}) < len(wanted):
-        raise typer.BadParameter("two outputs go to the same place; give each its own file")
-    with ExitStack() as stack:
-        staged = {name: stack.enter_context(staged_output(path, inputs)) for name, path in wanted.items()}
+    with staged_outputs(list(wanted.values()), inputs) as staged, ExitStack() as stack:
         yield {
             name: stack.enter_context(xopen(path, "wt", threads=0, newline="\n"))
-            for name, path in staged.items()
+            for name, path in zip(wanted, staged, strict=True)
         }
 
 
 @contextmanager
-def staged_output(path: str, inputs: Sequence[str | None]) -> Iterator[str | Path]:
-    """Give the name to write a file under, or ``-`` for standard output, refusing any of the inputs."""
-    name = "standard output" if path == "-" else path
-    target = _regular_file(path, _STDOUT)
-    if target and target in (_regular_file(source, _STDIN) for source in inputs if source):
-        raise typer.BadParameter(f"{name} is also an input; write to another file", param_hint="the output")
+def staged_outputs(paths: Sequence[str], inputs: Sequence[str | None]) -> Iterator[list[str | Path]]:
+    """Give the name to write each file under, or ``-`` for standard output, refusing any of the inputs."""
+    if len({Path(path).resolve() for path in paths}) < len(paths):
+        raise typer.BadParameter("two outputs go to the same place; give each its own file")
+    sources = {_regular_file(source, _STDIN) for source in inputs if source} - {None}
+    for path in paths:
+        if _regular_file(path, _STDOUT) in sources:
+            raise typer.BadParameter(
+                f"{_name(path)} is also an input; write to another file", param_hint="the output"
+            )
     try:
-        with _staged(path) as staged:
-            yield staged
+        with ExitStack() as stack:
+            yield [stack.enter_context(_staged(path)) for path in paths]
     except BrokenPipeError:
         raise
     except OSError as error:
-        if error.filename and Path(path).resolve().name not in str(error.filename):
-            raise  # about another file, such as the compile cache
-        raise DataError(f"cannot write {name}: {error.strerror}; mend that or write elsewhere") from None
+        # A failed write, unlike a failed open, does not say which file it was.
+        suspects = [
+            path for path in paths if not error.filename or Path(path).resolve().name in str(error.filename)
+        ]
+        if not suspects:
+            raise
+        names = " or ".join(map(_name, suspects))
+        raise DataError(f"cannot write {names}: {error.strerror}; mend that or write elsewhere") from None
+
+
+def _name(path: str) -> str:
+    return "standard output" if path == "-" else path
 
 
 def _regular_file(path: str, standard_stream: int) -> tuple[int, int] | None:

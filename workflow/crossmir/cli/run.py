@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
+from crossmir.errors import DataError
 from crossmir.paths import project_file
 
 _CONFIG_SUFFIXES = (".yaml", ".yml", ".json")
@@ -33,8 +34,27 @@ def run(
     Targets and all other options go to Snakemake, in any order. Each --configfile and --config adds to
     those before it. Without --cores, --jobs, --executor or --profile, all cores allowed are used.
     """
+    for file in _gather_config(context.args)[0]:
+        _check_config_file(file, quick)
     command = [sys.executable, "-m", "snakemake", *snakemake_arguments(context.args, quick)]
     os.execv(sys.executable, command)
+
+
+def _check_config_file(file: str, quick: bool) -> None:
+    """Refuse what would end in Snakemake's traceback, or in a mix of the full and the quick study."""
+    from snakemake.common.configfile import load_configfile
+    from snakemake.exceptions import WorkflowError
+
+    try:
+        settings = load_configfile(file)
+    except UnicodeDecodeError:
+        raise DataError(f"{file}: not UTF-8 text; save it in UTF-8") from None
+    except WorkflowError as error:
+        raise DataError(f"{file}: {error}") from None
+    if quick and settings.get("name") == "full":
+        raise typer.BadParameter(
+            f"{file} holds the full study, which would undo --quick; edit and name quick.yaml instead"
+        )
 
 
 class _Word(str):

@@ -30,7 +30,7 @@ def train(
 
     from threadpoolctl import threadpool_limits
 
-    from crossmir.cli.output import open_outputs, progress, staged_output
+    from crossmir.cli.output import open_outputs, progress, staged_outputs
     from crossmir.cli.table import write_rows
     from crossmir.models.detector.custom import train_detector
     from crossmir.models.detector.model import save_detector
@@ -38,7 +38,7 @@ def train(
     from crossmir.sequences.fasta import read_fasta
 
     inputs = [positives, negatives, cds]
-    with staged_output(output, inputs) as path, Path(path).open("wb") as file, progress() as show:
+    with staged_outputs([output], inputs) as (path,), Path(path).open("wb") as file, progress() as show:
         show("Training")
         with threadpool_limits(threads or available_cores(), "openmp"):
             false, genes = (read_fasta(source) if source else None for source in (negatives, cds))

@@ -1,7 +1,7 @@
 """The FASTA reader behind every command and rule. It works on blocks, so no line need fit in memory."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -36,6 +36,7 @@ _OTHER_FORMATS = {
     "EMBL, not FASTA; export the sequences as FASTA": "ID   ",
     "HTML or XML, not FASTA; if it is a download, fetch the raw file": "<",
     "rich text, not FASTA; save it as plain text": r"\{\\rtf",
+    "UTF-16 or binary data; save it as plain FASTA in UTF-8": r"(?s).{0,30}[\0\ufffd]",
 }
 
 
@@ -84,14 +85,6 @@ def stream_fasta(path: str | Path, keep_positions: bool = True) -> Iterator[tupl
         yield header, map(itemgetter(1), pairs)
 
 
-def write_fasta(records: Iterable[Record], path: str | Path) -> None:
-    """Write each sequence on one line, compressed if the suffix says so."""
-    with xopen(path, "wt", threads=0, newline="\n") as file:
-        for record in records:
-            header = f"{record.id} {record.description}".rstrip()
-            file.write(f">{header}\n{record.sequence}\n")
-
-
 def _pieces(path: str | Path, keep_positions: bool) -> Iterator[tuple[Header, str]]:
     """Yield at least one piece of sequence, perhaps empty, for each header."""
     header = None
@@ -112,14 +105,12 @@ def _pieces(path: str | Path, keep_positions: bool) -> Iterator[tuple[Header, st
 def _blocks(path: str | Path) -> Iterator[str]:
     """Yield the text with a line break before each line, cut only inside lines too long for a header."""
     try:
-        with xopen(path, "rt", threads=0, encoding="utf-8-sig") as file:
+        with xopen(path, "rt", threads=0, encoding="utf-8-sig", errors="replace") as file:
             line_break = "\n"
             while block := file.read(_BLOCK_LENGTH):
                 block += file.readline(MAX_HEADER_LENGTH + 1)
                 yield line_break + block
                 line_break = "\n" if block.endswith("\n") else ""
-    except UnicodeDecodeError:
-        raise DataError(f"{_locate(path)}: not UTF-8 text; save it as plain FASTA in UTF-8") from None
     except MemoryError:
         raise
     except Exception as error:  # each decompressor that xopen may pick has its own exception types
@@ -149,6 +140,8 @@ def _parse_header(line: str, number: int, path: str | Path) -> Header:
             f"{MAX_HEADER_LENGTH:,} characters; shorten it, and start the sequence on the next line"
         )
     name, description, *_ = *line.strip().split(maxsplit=1), "", ""
+    if "\ufffd" in name:  # in a description, an unreadable letter harms no result
+        raise DataError(f"{_locate(path)}, record {number}: the id is not UTF-8; save the file in UTF-8")
     return Header(number, name, description)
 
 

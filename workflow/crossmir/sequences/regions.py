@@ -6,11 +6,10 @@ from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from Bio.Seq import reverse_complement_rna
-
 from crossmir.errors import DataError
 from crossmir.sequences.fasta import Record, stream_fasta
 from crossmir.sequences.noted import NotedRecord
+from crossmir.sequences.strands import reverse_complement
 
 
 class Region(NamedTuple):
@@ -46,15 +45,6 @@ class _Genome(NamedTuple):
     lengths: dict[str, int]
     spellings: dict[str, str]  # the genome's own name for a bare name
     first_contig: str
-
-
-def reverse_complement(sequence: str) -> str:
-    """Return the other strand as RNA, with IUPAC codes complemented too.
-
-    >>> reverse_complement("AACGURN")
-    'NYACGUU'
-    """
-    return reverse_complement_rna(sequence)
 
 
 def cut_regions(

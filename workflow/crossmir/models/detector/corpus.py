@@ -14,7 +14,7 @@ from crossmir.seeds import derive_seed
 from crossmir.sequences.cluster import cluster_by_identity
 from crossmir.sequences.fasta import Record
 from crossmir.sequences.letters import count_ambiguous
-from crossmir.sequences.regions import reverse_complement
+from crossmir.sequences.strands import reverse_complement
 
 LONGEST_EXAMPLE = 600
 """The few longer precursors would cost more time than they teach."""

@@ -101,7 +101,7 @@ def save_detector(detector: Detector, file: str | Path | IO[bytes]) -> None:
 
 def load_detector(path: str | Path | None = None) -> Detector:
     """Read a model file, by default the shipped one."""
-    header, arrays = load_model(path or SHIPPED_DETECTOR, "detector")
+    header, arrays = load_model(SHIPPED_DETECTOR if path is None else path, "detector")
     if unknown := [name for name in header["features"] if name not in FEATURES]:
         raise DataError(
             f"{path}: a newer crossmir wrote this model (feature {unknown[0]!r}); upgrade to use it"

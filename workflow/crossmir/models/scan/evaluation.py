@@ -16,7 +16,7 @@ from crossmir.models.scan.pieces import Segment, genome_pieces
 from crossmir.models.scan.search import search_genome, search_piece, stem_loops_in
 from crossmir.seeds import generator
 from crossmir.sequences.fasta import Record, read_fasta
-from crossmir.sequences.regions import reverse_complement
+from crossmir.sequences.strands import reverse_complement
 
 CALLS_PER_MB = (2, 5, 10, 20, 50, 100)
 

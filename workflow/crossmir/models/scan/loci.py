@@ -13,7 +13,7 @@ from crossmir.models.detector.prediction import describe_hairpins, read_odds
 from crossmir.models.known import describe_known
 from crossmir.models.scan.copies import count_copies
 from crossmir.parallel import chunked
-from crossmir.sequences.regions import reverse_complement
+from crossmir.sequences.strands import reverse_complement
 
 PRIOR = "1:10000"
 MOST_HITS = 400_000

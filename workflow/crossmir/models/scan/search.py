@@ -14,7 +14,7 @@ from crossmir.models.detector.model import GENOME, Detector, measure
 from crossmir.models.scan.pieces import PIECE_BASES, Segment, genome_pieces
 from crossmir.parallel import available_cores, ordered_map
 from crossmir.sequences.encoding import decode, pack
-from crossmir.sequences.regions import reverse_complement
+from crossmir.sequences.strands import reverse_complement
 
 WEAKEST_HIT = np.log(10)
 """A stem-loop is kept if it is this much likelier among precursors than among a genome's stem-loops."""
