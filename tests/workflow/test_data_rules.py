@@ -94,9 +94,9 @@ def test_a_filled_mirror_serves_a_run_and_only_what_changes_runs_again(folder):
 
 
 def test_neither_a_full_disk_nor_ctrl_c_leaves_a_file_that_counts_as_done(folder):
-    fly = {"lopes": {"species": ["dme"]}, "cds": {"dme": "bundled"}}
+    fly = {"lopes": {"species": ["dme"], "repetitions": 100}, "cds": {"dme": "bundled"}}
     data, log = folder / "results/test/lopes/data/dme", folder / "logs/test/lopes/data/dme.log"
-    run = snakemake(folder, TARGET, limit=100_000, **fly)  # room for hairpins.tsv, but not for samples.tsv
+    run = snakemake(folder, TARGET, limit=1_000_000, **fly)  # room for hairpins.tsv, but not for samples.tsv
     assert run.returncode == 1
     assert re.search(r"^error: .*File too large", run.stdout, re.M)
     assert not list(data.glob("*"))
@@ -109,7 +109,7 @@ def test_neither_a_full_disk_nor_ctrl_c_leaves_a_file_that_counts_as_done(folder
         run.communicate()
     assert run.returncode != 0
     assert snakemake(folder, TARGET, "--rerun-incomplete", **fly).returncode == 0
-    assert read_table(data / "samples.tsv")["repetition"].nunique() == 10
+    assert read_table(data / "samples.tsv")["repetition"].nunique() == 100
 
 
 def test_every_rule_that_reads_a_source_notices_its_replacement(folder):

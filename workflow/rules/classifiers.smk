@@ -78,7 +78,7 @@ rule test_classifiers:
     conda:
         ENVIRONMENT
     resources:
-        **allowance(mem_mb=1800, runtime=15),
+        **allowance(mem_mb=2000, runtime=15),
     params:
         code=code_of("test_classifiers"),
         seed=config["seed"],

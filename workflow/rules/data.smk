@@ -69,7 +69,7 @@ rule describe_data:
     conda:
         ENVIRONMENT
     resources:
-        **allowance(mem_mb=300, runtime=5),
+        **allowance(mem_mb=500, runtime=5),
     params:
         code=code_of("describe_data"),
         species=[SPECIES_TABLE[code] for code in SPECIES],

@@ -18,7 +18,7 @@ rule download_source:
     conda:
         ENVIRONMENT
     resources:
-        **allowance(mem_mb=300, runtime=60),
+        **allowance(mem_mb=500, runtime=60),
     params:
         source=lambda wildcards, output: SOURCE_AT[output.file],
     script:
@@ -36,7 +36,7 @@ rule record_sources:
     conda:
         ENVIRONMENT
     resources:
-        **allowance(mem_mb=300, runtime=15),
+        **allowance(mem_mb=500, runtime=15),
     params:
         code=code_of("record_sources"),
         sources=sources_of,
@@ -55,7 +55,7 @@ rule fill_mirror:
     conda:
         ENVIRONMENT
     resources:
-        **allowance(mem_mb=300, runtime=30),
+        **allowance(mem_mb=500, runtime=30),
     params:
         sources=sources_of,
         folder=config["fill_mirror"],

@@ -30,7 +30,8 @@ logger = logging.getLogger(__name__)
 
 def strongest_hits(parts: Iterable[pd.DataFrame], most: int = MOST_HITS) -> pd.DataFrame:
     """Join tables of hits. Past ``most``, the weakest go with a warning, whatever the order of the parts."""
-    kept, floor = [], -np.inf
+    kept: list[pd.DataFrame] = []
+    floor = -np.inf
     for batch in chunked(parts, lambda part: len(part) + most / _PARTS_AT_ONCE, most):
         hits = pd.concat([*kept, *batch], ignore_index=True)
         if len(hits) > most:
@@ -41,7 +42,7 @@ def strongest_hits(parts: Iterable[pd.DataFrame], most: int = MOST_HITS) -> pd.D
             "warning: more than %s stem-loops are hits, so those with a probability under %.2g at the "
             "default prior are left out; to keep them, scan fewer chromosomes at a time",
             f"{most:,}",
-            probabilities(floor, read_odds(PRIOR)),
+            probabilities(np.array(floor), read_odds(PRIOR)),
         )
     return kept[0]
 
