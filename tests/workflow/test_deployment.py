@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from zipfile import ZipFile
 
 import yaml
 
@@ -50,6 +51,16 @@ def test_a_module_names_a_missing_source_too(tmp_path):
     assert run.returncode == 1
     assert "HTTP 404" in run.stdout
     assert not (tmp_path / "lines.txt").exists()
+
+
+def test_the_wheel_holds_the_workflow_where_an_installation_looks_for_it(tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", tmp_path]
+    subprocess.run(build, cwd=project_file(), check=True)
+    with ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        names = {name for name in wheel.namelist() if ".dist-info/" not in name}
+    assert [name for name in names if not name.startswith("crossmir/")] == []
+    needed = "Snakefile", "config/quick.yaml", "workflow/rules/data.smk", "resources/models/detector.npz"
+    assert {f"crossmir/project/{name}" for name in needed} <= names
 
 
 def test_the_conda_environment_holds_the_pins():
