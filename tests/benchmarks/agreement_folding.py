@@ -1,4 +1,4 @@
-"""Print how well crossmir and ViennaRNA agree on all of miRBase 21. About 15 minutes."""
+"""Print how well crossmir and ViennaRNA agree on all of miRBase 21. About 20 minutes."""
 
 import sys
 from pathlib import Path
