@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 import yaml
@@ -24,7 +25,8 @@ def start(folder, *arguments, limit=resource.RLIM_INFINITY, **changes):
     config = {"name": "test", "positives": "mirbase21", "lopes": {"species": ["dme", "mdm"]}}
     config |= {"pseudo_hairpins": {"count": 100}, **changes}
     (folder / "test.yaml").write_text(yaml.safe_dump(config))
-    command = [sys.executable, "-m", "snakemake", *arguments, "-c1", "-s", project_file("Snakefile")]
+    python = folder / "my env" / Path(sys.executable).relative_to(sys.prefix)
+    command = [python, "-m", "snakemake", *arguments, "-c1", "-s", project_file("Snakefile")]
     return subprocess.Popen(
         [*command, "--configfile", "test.yaml"],
         cwd=folder,
@@ -56,6 +58,7 @@ def redrawn(folder, **changes):
 @pytest.fixture
 def folder(tmp_path):
     (tmp_path / "my study").mkdir()
+    (tmp_path / "my study" / "my env").symlink_to(sys.prefix)
     return tmp_path / "my study"
 
 

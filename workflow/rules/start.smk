@@ -1,6 +1,13 @@
-# What happens before the first job. A workflow has only one such handler.
+# What happens before the first job.
+
+import shlex
+import sys
 
 from crossmir.settings import exit_on_data_error
+
+# Snakemake writes Python's path into its shell commands unquoted, so a space in it would fail every job.
+if Path(sys.executable).exists():
+    sys.executable = shlex.quote(sys.executable)
 
 
 onstart:
