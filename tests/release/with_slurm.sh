@@ -14,8 +14,8 @@ state=$(mktemp --directory)
 trap 'rm -rf "$state"' EXIT
 chmod 755 "$state"
 node=$(hostname --short)
-export SLURM_CONF=$state/slurm.conf
-cat >"$SLURM_CONF" <<END
+mount --bind "$state" /etc/slurm # the executor plugin hides SLURM_CONF from its jobs
+cat >/etc/slurm/slurm.conf <<END
 ClusterName=test
 SlurmctldHost=$node(127.0.0.1)
 AuthInfo=socket=$state/munge.socket
