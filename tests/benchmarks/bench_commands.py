@@ -105,7 +105,7 @@ def interfaces(name, path, kingdom):
     """The command line, and the same work as a function."""
     if name == "train":
         command = [CROSSMIR, name, "--positives", path, "--cds", CDS, "-o", path.with_suffix(".npz")]
-        return command, lambda: api.train(read_fasta(path), cds=read_fasta(CDS))
+        return command, lambda: api.train(read_fasta(path), cds=read_fasta(CDS), threads=1)
     if name == "scan":
         return [CROSSMIR, name, path, "--kingdom", kingdom], partial(
             api.scan, path, kingdom=kingdom, threads=1

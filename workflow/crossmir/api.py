@@ -87,13 +87,18 @@ def scan(
 
 
 def train(
-    positives: Sequences, *, negatives: Sequences | None = None, cds: Sequences | None = None, seed: int = 1
+    positives: Sequences,
+    *,
+    negatives: Sequences | None = None,
+    cds: Sequences | None = None,
+    seed: int = 1,
+    threads: int | None = None,
 ) -> "Trained":
     """Return a ``detector`` for ``model=``, and an ``estimate`` of its merit beside the shipped one's."""
     from crossmir.models.detector.custom import train_detector  # only training pays for scikit-learn
 
     false, genes = (None if sequences is None else as_records(sequences) for sequences in (negatives, cds))
-    return train_detector(as_records(positives), false, genes, seed)
+    return train_detector(as_records(positives), false, genes, seed, threads)
 
 
 def _detector(model: Detector | str | Path | None) -> Detector:

@@ -61,7 +61,6 @@ def main() -> None:
         if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
             signal.signal(number, _unwind)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # --threads is the whole allowance
-    os.environ.setdefault("OMP_WAIT_POLICY", "passive")  # spinning threads crawl on a busy machine
 
     if "" in sys.argv[1:]:  # it would pass for an option that was not given
         _fail("an argument is empty; is a shell variable unset?", exit_code=2)

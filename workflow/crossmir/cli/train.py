@@ -28,21 +28,17 @@ def train(
     if output == "-":
         raise typer.BadParameter("name a file for the model", param_hint="the output")
 
-    from threadpoolctl import threadpool_limits
-
     from crossmir.cli.output import open_outputs, progress, staged_outputs
     from crossmir.cli.table import write_rows
     from crossmir.models.detector.custom import train_detector
     from crossmir.models.detector.model import save_detector
-    from crossmir.parallel import available_cores
     from crossmir.sequences.fasta import read_fasta
 
     inputs = [positives, negatives, cds]
     with staged_outputs([output], inputs) as (path,), Path(path).open("wb") as file, progress() as show:
         show("Training")
-        with threadpool_limits(threads or available_cores(), "openmp"):
-            false, genes = (read_fasta(source) if source else None for source in (negatives, cds))
-            detector, estimate = train_detector(read_fasta(positives), false, genes, seed)
+        false, genes = (read_fasta(source) if source else None for source in (negatives, cds))
+        detector, estimate = train_detector(read_fasta(positives), false, genes, seed, threads)
         save_detector(detector, file)
     with open_outputs({"estimate": "-"}, inputs) as files:
         write_rows(estimate, files["estimate"], "%.4g", header=True)

@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from joblib import Parallel, delayed
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from crossmir.datasets.decoys import mask_known
 from crossmir.datasets.families import assign_families
@@ -23,6 +26,7 @@ from crossmir.models.detector.precision import average_precision
 from crossmir.models.detector.prediction import refusal
 from crossmir.models.detector.training import deal_groups, example_weights, fit_detector
 from crossmir.models.known import describe_known
+from crossmir.parallel import available_cores
 from crossmir.sequences.fasta import Record
 
 FEWEST_FAMILIES = 25
@@ -99,13 +103,23 @@ def _with_varied_ends(rows: pd.DataFrame, copies: int, seed: int) -> pd.DataFram
     return positive_examples(rows[["id", "group", "sequence"]], matures, copies, seed)
 
 
-def _estimate(examples: pd.DataFrame, judged: pd.Series, seed: int) -> pd.DataFrame:
-    folds, own = deal_groups(examples, _FOLDS, seed + 1), np.empty(len(examples))
-    for fold in range(_FOLDS):
-        train = examples[folds != fold]
-        own[folds == fold] = fit_detector(train, seed, members=1, folds=_FOLDS).log_ratios(
-            examples[folds == fold]
-        )
+def _fit(examples: pd.DataFrame, rows: NDArray[np.bool_], members: int, seed: int) -> Detector:
+    with threadpool_limits(1):  # these fits are too small to gain from threads of their own
+        return fit_detector(examples[rows], seed, members=members, folds=_FOLDS)
+
+
+def _fit_and_cross_validate(examples: pd.DataFrame, seed: int, threads: int) -> tuple[Detector, NDArray]:
+    """Return the detector of all examples, and each example's score from one that did not see its group."""
+    folds, scores = deal_groups(examples, _FOLDS, seed + 1), np.empty(len(examples))
+    fits = [(np.ones(len(examples), bool), _FOLDS), *((folds != fold, 1) for fold in range(_FOLDS))]
+    # Processes, because scikit-learn's fits hold the GIL. The first is half the work, so more would idle.
+    detector, *partial = Parallel(min(threads, 2))(delayed(_fit)(examples, *fit, seed) for fit in fits)
+    for fold, without_fold in enumerate(partial):
+        scores[folds == fold] = without_fold.log_ratios(examples[folds == fold])
+    return detector, scores
+
+
+def _estimate(examples: pd.DataFrame, own: NDArray, judged: pd.Series) -> pd.DataFrame:
     test, rows = examples[judged], []
     real, weights = test["real"].to_numpy(), example_weights(test)
     for name, scores in (
@@ -120,7 +134,11 @@ def _estimate(examples: pd.DataFrame, judged: pd.Series, seed: int) -> pd.DataFr
 
 
 def train_detector(
-    positives: Iterable[Record], negatives: Iterable[Record] | None, cds: Iterable[Record] | None, seed: int
+    positives: Iterable[Record],
+    negatives: Iterable[Record] | None,
+    cds: Iterable[Record] | None,
+    seed: int,
+    threads: int | None = None,
 ) -> Trained:
     """Train on the positives, and on given negatives, hairpins cut from coding sequences, or both.
 
@@ -150,10 +168,10 @@ def train_detector(
     examples = pd.concat(parts, ignore_index=True)
     examples = examples.join(measure(examples["sequence"].tolist()))
     judged = examples["kind"].isin([PRECURSOR, _GIVEN, *_FROM_CDS])
-    estimate = _estimate(examples, judged, seed)
+    detector, scores = _fit_and_cross_validate(examples, seed, threads or available_cores())
+    estimate = _estimate(examples, scores, judged)
     seen = describe_known(precursors["sequence"].tolist())["nearest"].ne("").sum()
     estimate["note"] = ["", f"optimistic: it trained on relatives of {seen} of the positives" if seen else ""]
-    detector = fit_detector(examples, seed, members=_FOLDS, folds=_FOLDS)
     return Trained(
         detector._replace(card=detector.card | {"estimate": estimate.to_dict("records")}), estimate
     )
