@@ -58,4 +58,5 @@ def predict(
             from crossmir.figures.candidates import write_candidate_report
 
             notes = [f"Probabilities are for a prior of {prior}; the call is at 0.5."]
-            write_candidate_report(pd.concat(kept), files["report"], title=Path(source).name, notes=notes)
+            title = "Candidates" if source == "-" else Path(source).name
+            write_candidate_report(pd.concat(kept), files["report"], title=title, notes=notes)
