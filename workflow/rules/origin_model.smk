@@ -92,7 +92,6 @@ rule summarise_origin_trials:
             )
             for rows in ORIGIN_ROWS
         },
-        lineages=TAXONOMY,
     output:
         **{table: f"{RESULTS}/models/benchmarks/origin_{{split}}_{table}.tsv" for table in ORIGIN_TABLES},
     log:
