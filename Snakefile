@@ -1,6 +1,6 @@
 from snakemake.utils import min_version
 
-from crossmir.settings import check_config
+from crossmir.studies.settings import check_config
 
 min_version("9.27")
 

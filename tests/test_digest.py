@@ -8,10 +8,10 @@ LAYERS = [
     "features",
     "learners",
     "stats",
-    "studies",
-    "figures",
+    "pages",
     "models",
     "cli",
+    "studies",
 ]
 
 

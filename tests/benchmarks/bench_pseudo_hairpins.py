@@ -8,10 +8,10 @@ import numpy as np
 import RNA
 from timing import cpu_seconds, report
 
-from crossmir.datasets.pseudo_hairpins import draw_pseudo_hairpins
 from crossmir.paths import project_file
 from crossmir.sequences.encoding import decode
 from crossmir.sequences.fasta import Record, read_fasta
+from crossmir.studies.lopes.data.pseudo_hairpins import draw_pseudo_hairpins
 from samples import write_fasta
 
 hairpins = read_fasta(project_file("resources", "mirbase21", "hairpin.fa.gz"))

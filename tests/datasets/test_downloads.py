@@ -6,8 +6,8 @@ import pytest
 from crossmir.datasets.catalogue import mirbase
 from crossmir.datasets.contents import check_content
 from crossmir.datasets.downloads import check_reachable, download
+from crossmir.datasets.provenance import describe_sources
 from crossmir.datasets.sources import Source
-from crossmir.datasets.summaries import describe_sources
 from crossmir.errors import DataError
 from loopback import Reply, serve
 

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from statsmodels.stats.weightstats import CompareMeans, DescrStatsW
 
-from crossmir.studies.claims import Evidence, correlation_of, difference_of, judge, mean_of
+from crossmir.stats.intervals import Evidence, correlation_of, difference_of, mean_of
+from crossmir.studies.claims import judge
 
 FIRST, SECOND = np.random.default_rng(1).normal(size=(2, 12)) * [[1], [3]]
 

@@ -78,7 +78,7 @@ def test_what_reads_the_taxonomy_depends_on_it(finished):
 @pytest.mark.parametrize(
     ("edited", "rerun", "spared"),
     [
-        ("figures/style.py", {"draw_transfer"}, {"fit_classifiers", "compare_classifiers"}),
+        ("studies/report/style.py", {"draw_transfer"}, {"fit_classifiers", "compare_classifiers"}),
         ("learners/smo.py", {"fit_classifiers", "draw_transfer"}, {"extract_features", "draw_hairpins"}),
         ("folding/vectors.py", {"draw_hairpins", "extract_features"}, {"record_sources"}),
     ],

@@ -14,11 +14,11 @@ from crossmir.features.scorer import features_scorer
 from crossmir.folding.scorer import fold_scorer
 from crossmir.models.detector.model import Detector, load_detector
 from crossmir.models.detector.prediction import predict_scorer
+from crossmir.models.genome.loci import PRIOR, rank_loci
+from crossmir.models.genome.search import search_genome
 from crossmir.models.origin.model import CONFIDENCE
 from crossmir.models.origin.references import label_references
 from crossmir.models.origin.scorer import origin_scorer
-from crossmir.models.scan.loci import PRIOR, rank_loci
-from crossmir.models.scan.search import search_genome
 from crossmir.scoring import Sequences, as_records, score_sequences
 from crossmir.sequences.fasta import Record
 

@@ -1,8 +1,8 @@
 # From sources to each species' hairpins and samples, and the tables that describe them.
 
-from crossmir.datasets.catalogue import cds_source, positives_source
-from crossmir.datasets.reserved import RESERVED_FILES
-from crossmir.datasets.species import read_species
+from crossmir.studies.lopes.data.sources import cds_source, positives_source
+from crossmir.studies.lopes.data.reserved import RESERVED_FILES
+from crossmir.studies.lopes.data.species import read_species
 
 
 include: "sources.smk"

@@ -1,6 +1,6 @@
 # The shipped detector and its benchmarks. The default target asks for none of these.
 
-from crossmir.datasets import model_sources
+from crossmir.studies.detector import sources as model_sources
 from crossmir.datasets.catalogue import mirbase
 
 MODELS = f"{RESULTS}/models"

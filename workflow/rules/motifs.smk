@@ -1,6 +1,6 @@
 # The origin of resources/ss_motifs.txt. No other rule asks for this one.
 
-from crossmir.datasets.reserved import RESERVED_FILES
+from crossmir.studies.lopes.data.reserved import RESERVED_FILES
 
 
 rule mine_motifs:

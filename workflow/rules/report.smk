@@ -1,6 +1,6 @@
 # One page of all results, and the targets that contents.yaml declares.
 
-from crossmir.figures.contents import REPORT_SOURCES, by_target, read_contents
+from crossmir.studies.report.contents import REPORT_SOURCES, by_target, read_contents
 
 REPORT = f"{RESULTS}/report.html"
 ENTRIES = read_contents()

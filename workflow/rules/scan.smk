@@ -42,7 +42,7 @@ rule rank_loci:
         ),
         model=SCAN_MODEL,
         known=sorted(project_file("resources", "mirbase21").glob("*.fa.gz")),
-        page=sorted((PACKAGE / "figures" / "candidate_page").glob("*")),
+        page=sorted((PACKAGE / "pages" / "candidate_page").glob("*")),
     output:
         gff3=f"{SCAN}/loci.gff3",
         bed=f"{SCAN}/loci.bed",

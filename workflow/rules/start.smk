@@ -3,7 +3,7 @@
 import shlex
 import sys
 
-from crossmir.settings import exit_on_data_error
+from crossmir.studies.settings import exit_on_data_error
 
 # Snakemake writes Python's path into its shell commands unquoted, so a space in it would fail every job.
 if Path(sys.executable).exists():

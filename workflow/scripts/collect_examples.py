@@ -3,10 +3,10 @@
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from crossmir.jobs import start_job
-from crossmir.models.detector.corpus import collect_examples
 from crossmir.models.detector.model import measure
 from crossmir.sequences.fasta import read_fasta
+from crossmir.studies.detector.corpus import collect_examples
+from crossmir.studies.jobs import start_job
 from crossmir.tables import read_table, write_table
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from crossmir.jobs import start_job
+from crossmir.studies.jobs import start_job
 from crossmir.studies.yousef.all_pairs import compare_all_pairs
 from crossmir.tables import read_table, write_table
 

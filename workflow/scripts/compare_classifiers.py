@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from crossmir.jobs import start_job
+from crossmir.studies.jobs import start_job
 from crossmir.studies.lopes.own_species import compare_classifiers
 from crossmir.tables import read_table, read_tables, write_table
 

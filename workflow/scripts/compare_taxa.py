@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from crossmir.features.profiles import read_meme
-from crossmir.jobs import start_job
+from crossmir.studies.jobs import start_job
 from crossmir.studies.yousef.comparison import compare_taxa
 from crossmir.studies.yousef.motifs import TaxonData
 from crossmir.tables import read_table, write_table

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from crossmir.jobs import start_job
+from crossmir.studies.jobs import start_job
 from crossmir.studies.lopes.classifiers import ALL_CLASSIFIERS
 from crossmir.studies.lopes.cross_species import compare_training_species
 from crossmir.tables import read_table, read_tables, write_table

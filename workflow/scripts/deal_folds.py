@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from crossmir.datasets.contents import read_source
-from crossmir.jobs import start_job
+from crossmir.studies.jobs import start_job
 from crossmir.studies.yousef.folds import deal_folds
 from crossmir.tables import write_table
 

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from crossmir.datasets.summaries import describe_negatives, describe_positives, describe_species
-from crossmir.jobs import start_job
+from crossmir.studies.jobs import start_job
+from crossmir.studies.lopes.data.summaries import describe_negatives, describe_positives, describe_species
 from crossmir.tables import read_tables, write_table
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from crossmir.datasets.downloads import download
-from crossmir.jobs import start_job
+from crossmir.studies.jobs import start_job
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from crossmir.figures.error_overlap import draw_error_shares
-from crossmir.figures.style import save_figure
-from crossmir.jobs import start_job
+from crossmir.studies.jobs import start_job
+from crossmir.studies.lopes.figures.shared_errors import draw_error_shares
+from crossmir.studies.report.style import save_figure
 from crossmir.tables import read_table
 
 if TYPE_CHECKING:

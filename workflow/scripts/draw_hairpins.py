@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from crossmir.datasets.hairpins import collect_negatives, collect_positives, hairpin_table
-from crossmir.datasets.splits import draw_samples, training_size
-from crossmir.jobs import start_job
+from crossmir.studies.jobs import start_job
+from crossmir.studies.lopes.data.hairpins import collect_negatives, collect_positives, hairpin_table
+from crossmir.studies.lopes.data.splits import draw_samples, training_size
 from crossmir.tables import write_table
 
 if TYPE_CHECKING:

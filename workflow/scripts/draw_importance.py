@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from crossmir.figures.importance import draw_importance
-from crossmir.figures.style import save_figure
-from crossmir.jobs import start_job
+from crossmir.studies.jobs import start_job
+from crossmir.studies.lopes.figures.feature_importance import draw_importance
+from crossmir.studies.report.style import save_figure
 from crossmir.tables import read_table
 
 if TYPE_CHECKING:

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 from Bio import Phylo
 
-from crossmir.figures.pair_trees import draw_pair_trees
-from crossmir.figures.style import save_figure
-from crossmir.jobs import start_job
+from crossmir.studies.jobs import start_job
+from crossmir.studies.report.style import save_figure
+from crossmir.studies.yousef.figures.pair_trees import draw_pair_trees
 from crossmir.tables import read_table
 
 if TYPE_CHECKING:

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from crossmir.figures.origin import draw_size_effect
-from crossmir.figures.style import save_figure
-from crossmir.jobs import start_job
+from crossmir.studies.jobs import start_job
+from crossmir.studies.report.style import save_figure
+from crossmir.studies.yousef.figures.paper import draw_size_effect
 from crossmir.tables import read_table
 
 if TYPE_CHECKING:

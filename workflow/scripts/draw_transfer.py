@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from crossmir.figures.style import save_figure
-from crossmir.figures.transfer import draw_transfer
-from crossmir.jobs import start_job
+from crossmir.studies.jobs import start_job
+from crossmir.studies.lopes.figures.transfer import draw_transfer
+from crossmir.studies.report.style import save_figure
 from crossmir.tables import read_table
 
 if TYPE_CHECKING:

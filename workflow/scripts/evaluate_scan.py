@@ -3,9 +3,9 @@
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from crossmir.jobs import start_job
-from crossmir.models.scan.evaluation import evaluate_scan
 from crossmir.sequences.fasta import read_fasta
+from crossmir.studies.genome.evaluation import evaluate_scan
+from crossmir.studies.jobs import start_job
 from crossmir.tables import read_table, write_table
 
 if TYPE_CHECKING:

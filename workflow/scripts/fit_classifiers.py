@@ -4,7 +4,7 @@ import pickle
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from crossmir.jobs import start_job
+from crossmir.studies.jobs import start_job
 from crossmir.studies.lopes.training import feature_importance, fit_classifiers
 from crossmir.tables import read_table, write_table
 

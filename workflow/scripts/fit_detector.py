@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from crossmir.jobs import start_job
 from crossmir.models.detector.model import save_detector
 from crossmir.models.detector.training import fit_detector
+from crossmir.studies.jobs import start_job
 from crossmir.tables import read_table
 
 if TYPE_CHECKING:

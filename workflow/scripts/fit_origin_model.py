@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from crossmir.jobs import start_job
 from crossmir.models.origin.model import save_origin
-from crossmir.models.origin.parts import split_species
 from crossmir.models.origin.references import label_mirbase
-from crossmir.models.origin.training import fit_origin
 from crossmir.sequences.fasta import read_fasta
+from crossmir.studies.jobs import start_job
+from crossmir.studies.origin.parts import split_species
+from crossmir.studies.origin.training import fit_origin
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from crossmir.datasets.families import assign_families
-from crossmir.jobs import start_job
 from crossmir.sequences.fasta import read_fasta
+from crossmir.studies.jobs import start_job
 from crossmir.tables import write_table
 
 if TYPE_CHECKING:

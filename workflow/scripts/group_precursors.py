@@ -3,9 +3,9 @@
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from crossmir.jobs import start_job
-from crossmir.models.detector.corpus import group_precursors
 from crossmir.sequences.fasta import read_fasta
+from crossmir.studies.detector.corpus import group_precursors
+from crossmir.studies.jobs import start_job
 from crossmir.tables import write_table
 
 if TYPE_CHECKING:

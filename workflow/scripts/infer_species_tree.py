@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from Bio import Phylo
 
-from crossmir.jobs import start_job
+from crossmir.studies.jobs import start_job
 from crossmir.studies.yousef.design import STRICT
 from crossmir.studies.yousef.trees import accuracy_matrix, agreement, implied_tree, taxonomy_tree
 from crossmir.tables import read_table, write_table

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from crossmir.jobs import start_job
+from crossmir.studies.jobs import start_job
 from crossmir.studies.yousef.paper import beside_paper, judge_claims
 from crossmir.studies.yousef.taxa import EXPERIMENTS
 from crossmir.tables import read_table, write_table

@@ -4,8 +4,8 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from crossmir.jobs import start_job
 from crossmir.sequences.fasta import read_fasta
+from crossmir.studies.jobs import start_job
 from crossmir.studies.lopes.motif_mining import mine_motifs
 from crossmir.tables import read_table
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from crossmir.features.profiles import write_meme
-from crossmir.jobs import start_job
+from crossmir.studies.jobs import start_job
 from crossmir.studies.yousef.members import hairpins_of, mark_members
 from crossmir.studies.yousef.motifs import add_motifs
 from crossmir.tables import read_table, write_table

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from crossmir.jobs import start_job
 from crossmir.models.detector.model import load_detector
-from crossmir.models.scan.loci import rank_loci
-from crossmir.models.scan.outputs import WRITERS
+from crossmir.models.genome.loci import rank_loci
+from crossmir.models.genome.outputs import WRITERS
+from crossmir.studies.jobs import start_job
 from crossmir.tables import read_table
 
 if TYPE_CHECKING:

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from crossmir.datasets.summaries import describe_sources
-from crossmir.jobs import start_job
+from crossmir.datasets.provenance import describe_sources
+from crossmir.studies.jobs import start_job
 from crossmir.tables import write_table
 
 if TYPE_CHECKING:

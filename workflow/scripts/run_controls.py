@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from crossmir.datasets.filters import Filters
-from crossmir.jobs import start_job
+from crossmir.studies.jobs import start_job
 from crossmir.studies.lopes.controls import run_controls
 from crossmir.tables import read_table, write_table
 

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from crossmir.jobs import start_job
-from crossmir.models.detector.deepmirgene import run_benchmark
 from crossmir.sequences.fasta import read_fasta
+from crossmir.studies.detector.deepmirgene import run_benchmark
+from crossmir.studies.jobs import start_job
 from crossmir.tables import write_table
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from crossmir.jobs import start_job
+from crossmir.studies.jobs import start_job
 from crossmir.studies.yousef.members import hairpins_of
 from crossmir.studies.yousef.null_test import run_null_test
 from crossmir.tables import read_table, write_table

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from crossmir.jobs import start_job
 from crossmir.models.detector.model import load_detector
-from crossmir.models.scan.search import search_genome
+from crossmir.models.genome.search import search_genome
+from crossmir.studies.jobs import start_job
 from crossmir.tables import write_table
 
 if TYPE_CHECKING:

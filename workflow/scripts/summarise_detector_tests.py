@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from crossmir.jobs import start_job
-from crossmir.models.detector.evaluation import summarise_folds
+from crossmir.studies.detector.evaluation import summarise_folds
+from crossmir.studies.jobs import start_job
 from crossmir.tables import read_tables, write_table
 
 if TYPE_CHECKING:

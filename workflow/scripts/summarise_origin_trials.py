@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from crossmir.jobs import start_job
-from crossmir.models.origin.summaries import (
+from crossmir.studies.jobs import start_job
+from crossmir.studies.origin.summaries import (
     summarise_calls,
     summarise_contamination,
     summarise_decoys,

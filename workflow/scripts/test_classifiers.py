@@ -4,7 +4,7 @@ import pickle
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from crossmir.jobs import start_job
+from crossmir.studies.jobs import start_job
 from crossmir.studies.lopes.counting import count_calls
 from crossmir.studies.lopes.testing import add_votes, predict_singles
 from crossmir.tables import read_table, write_table

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from crossmir.jobs import start_job
-from crossmir.models.detector.evaluation import score_fold
+from crossmir.studies.detector.evaluation import score_fold
+from crossmir.studies.jobs import start_job
 from crossmir.tables import read_table, write_table
 
 if TYPE_CHECKING:

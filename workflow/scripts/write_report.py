@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from crossmir.figures.contents import read_contents
-from crossmir.figures.page import render_page
-from crossmir.jobs import start_job
+from crossmir.studies.jobs import start_job
+from crossmir.studies.report.contents import read_contents
+from crossmir.studies.report.page import render_page
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -6,13 +6,13 @@ import pandas as pd
 import pytest
 
 from crossmir.datasets.filters import DEFAULT_FILTERS
-from crossmir.datasets.splits import draw_samples
 from crossmir.features.sets import FEATURE_SETS
 from crossmir.paths import project_file
 from crossmir.sequences.fasta import read_fasta
 from crossmir.studies.lopes.classifiers import ALL_CLASSIFIERS, ENSEMBLE_MEMBERS
 from crossmir.studies.lopes.controls import run_controls
 from crossmir.studies.lopes.counting import count_calls
+from crossmir.studies.lopes.data.splits import draw_samples
 from crossmir.studies.lopes.extraction import sample_features
 from crossmir.studies.lopes.shuffle_check import compare_shuffle_counts
 from crossmir.studies.lopes.testing import add_votes, pool_test_samples, predict_singles

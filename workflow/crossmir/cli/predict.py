@@ -55,7 +55,7 @@ def predict(
         written = write_parts(score_records(records, scorer, threads), files["table"], "%.6g")
         kept = [part for part in written if report]
         if report:
-            from crossmir.figures.candidates import write_candidate_report
+            from crossmir.pages.candidates import write_candidate_report
 
             notes = [f"Probabilities are for a prior of {prior}; the call is at 0.5."]
             title = "Candidates" if source == "-" else Path(source).name

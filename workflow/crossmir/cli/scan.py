@@ -33,9 +33,9 @@ def scan(
     from crossmir.cli.output import open_outputs, progress
     from crossmir.models.detector.model import load_detector
     from crossmir.models.detector.prediction import read_odds
-    from crossmir.models.scan.loci import rank_loci
-    from crossmir.models.scan.outputs import WRITERS
-    from crossmir.models.scan.search import search_genome
+    from crossmir.models.genome.loci import rank_loci
+    from crossmir.models.genome.outputs import WRITERS
+    from crossmir.models.genome.search import search_genome
 
     with as_usage_error():
         read_odds(prior)

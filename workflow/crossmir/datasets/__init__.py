@@ -1,1 +1,1 @@
-"""Sources, taxonomy, pseudo hairpins and splits."""
+"""What all parts share: sources, taxonomy, families and reference miRNAs."""

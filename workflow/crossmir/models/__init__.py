@@ -1,1 +1,1 @@
-"""The shipped detector and origin model, and the genome scan."""
+"""What ships: the detector, the origin model and the genome search."""

@@ -1,1 +1,1 @@
-"""Analysis of variance, Scott-Knott clustering and classification metrics."""
+"""Analysis of variance, Scott-Knott clustering, intervals and classification metrics."""

@@ -1,1 +1,1 @@
-"""The papers' protocols, from tables to tables."""
+"""What only the workflow uses: the papers' studies, the building and testing of models, and the report."""

@@ -10,10 +10,9 @@ from joblib import Parallel, delayed
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from crossmir.datasets.decoys import mask_known
 from crossmir.datasets.families import assign_families
 from crossmir.errors import DataError
-from crossmir.models.detector.evaluation import PRIOR
+from crossmir.models.detector.decoys import mask_known
 from crossmir.models.detector.examples import (
     PRECURSOR,
     VARIED,
@@ -21,13 +20,13 @@ from crossmir.models.detector.examples import (
     negative_examples,
     positive_examples,
 )
-from crossmir.models.detector.model import MAX_LENGTH, MIN_LENGTH, Detector, load_detector, measure
-from crossmir.models.detector.precision import average_precision
+from crossmir.models.detector.model import MAX_LENGTH, MIN_LENGTH, PRIOR, Detector, load_detector, measure
 from crossmir.models.detector.prediction import refusal
 from crossmir.models.detector.training import deal_groups, example_weights, fit_detector
 from crossmir.models.known import describe_known
 from crossmir.parallel import available_cores
 from crossmir.sequences.fasta import Record
+from crossmir.stats.precision import average_precision
 
 FEWEST_FAMILIES = 25
 MOST_EXAMPLES = 100_000

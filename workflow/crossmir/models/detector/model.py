@@ -21,6 +21,7 @@ from crossmir.paths import project_file
 
 SHIPPED_DETECTOR = project_file("resources", "models", "detector.npz")
 MIN_LENGTH, MAX_LENGTH = 40, 3000
+PRIOR = 0.1
 
 FEATURE_NAMES = (
     *FEATURE_SETS["Hyb17"],

@@ -8,9 +8,9 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
-from crossmir.datasets.matching import matching_weights, strata
 from crossmir.models.boosting import fit_boosted
 from crossmir.models.detector.examples import GENOMIC, VARIED
+from crossmir.models.detector.matching import matching_weights, strata
 from crossmir.models.detector.model import FEATURE_NAMES, Detector, Member, model_inputs
 from crossmir.models.detector.shuffle_energy import fit_shuffle_energy
 from crossmir.models.network import fit_network

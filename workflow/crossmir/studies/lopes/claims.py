@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 from scipy import stats
 
+from crossmir.stats.intervals import Evidence, difference_of, mean_of
 from crossmir.stats.metrics import accuracy
-from crossmir.studies.claims import Evidence, Judgement, difference_of, judge, mean_of
+from crossmir.studies.claims import Judgement, judge
 from crossmir.studies.lopes.classifiers import (
     ALL_CLASSIFIERS,
     ENSEMBLES,

@@ -8,7 +8,7 @@ import pandas as pd
 from crossmir.datasets.filters import Filters, passed_filters
 from crossmir.features.sets import FEATURE_SETS
 from crossmir.seeds import derive_seed, generator
-from crossmir.studies.claims import mean_of
+from crossmir.stats.intervals import mean_of
 from crossmir.studies.lopes.caveats import with_notes
 from crossmir.studies.lopes.training import fit_learner
 

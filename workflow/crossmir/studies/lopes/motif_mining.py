@@ -9,8 +9,6 @@ from numpy.typing import NDArray
 from sklearn.preprocessing import minmax_scale
 from sklearn.svm import SVC
 
-from crossmir.datasets.pseudo_hairpins import draw_pseudo_hairpins
-from crossmir.datasets.reserved import is_reserved
 from crossmir.errors import DataError
 from crossmir.features.batch import Batch
 from crossmir.features.motifs import WILDCARD, MotifIndex, motif_frequencies
@@ -18,6 +16,8 @@ from crossmir.seeds import generator
 from crossmir.sequences.cluster import cluster_by_edit_distance, has_relative
 from crossmir.sequences.encoding import pack
 from crossmir.sequences.fasta import Record
+from crossmir.studies.lopes.data.pseudo_hairpins import draw_pseudo_hairpins
+from crossmir.studies.lopes.data.reserved import is_reserved
 
 logger = logging.getLogger(__name__)
 

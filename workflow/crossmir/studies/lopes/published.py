@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from crossmir.studies.claims import correlation_of, mean_of
+from crossmir.stats.intervals import correlation_of, mean_of
 from crossmir.studies.lopes.caveats import with_notes
 from crossmir.studies.lopes.claims import species_scopes
 

@@ -3,8 +3,8 @@
 import pandas as pd
 
 from crossmir.features.significance import FEATURES as SHUFFLE_FEATURES
+from crossmir.stats.intervals import mean_of
 from crossmir.stats.metrics import accuracy
-from crossmir.studies.claims import mean_of
 from crossmir.studies.lopes.classifiers import PAPER_SETS, VOTING_SETS, classifier_names
 from crossmir.studies.lopes.counting import count_calls
 from crossmir.studies.lopes.extraction import sample_features

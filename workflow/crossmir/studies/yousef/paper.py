@@ -7,7 +7,8 @@ import pandas as pd
 from scipy.stats import binomtest
 
 from crossmir.features.markov import MARKOV_NAMES
-from crossmir.studies.claims import Evidence, Judgement, correlation_of, judge, mean_of
+from crossmir.stats.intervals import Evidence, correlation_of, mean_of
+from crossmir.studies.claims import Judgement, judge
 from crossmir.studies.yousef.design import FEATURE_SETS, KMERS, PROTOCOLS, PUBLISHED
 from crossmir.studies.yousef.summaries import PAIR
 

@@ -1,0 +1,116 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from crossmir.api import scan
+from crossmir.errors import DataError
+from crossmir.models.detector.model import load_detector
+from crossmir.models.genome.copies import count_copies
+from crossmir.models.genome.loci import rank_loci, strongest_hits
+from crossmir.models.genome.pieces import cut_contig
+from crossmir.models.genome.search import search_genome
+from crossmir.sequences.strands import reverse_complement
+from samples import hairpin, planted, random_bases
+
+# The last two are neighbours, as in a cluster.
+PLACES = [
+    (0, "+", "hsa-mir-21"),
+    (2950, "-", "cel-lin-4"),
+    (7000, "+", "dme-mir-184"),
+    (7095, "+", "dme-mir-7"),
+]
+GENOME = planted(12_000, PLACES)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(contigs):
+        path = tmp_path / "genome.fa"
+        path.write_text("".join(f">{name}\n{text}\n" for name, text in contigs.items()))
+        return path
+
+    return save
+
+
+def test_each_planted_precursor_is_one_locus_that_cuts_out_again(saved):
+    loci = scan(saved({"chr1": GENOME}))
+    best = loci.head(len(PLACES)).sort_values("start")
+    for locus, (start, strand, name) in zip(best.itertuples(), PLACES, strict=True):
+        assert locus.start < start + len(hairpin(name)) / 2 < locus.end
+        assert (locus.strand, locus.identity) == (strand, 1)
+    assert loci["probability"].is_monotonic_decreasing
+    for locus in loci.itertuples():
+        forward = GENOME[locus.start : locus.end]
+        assert locus.sequence == (forward if locus.strand == "+" else reverse_complement(forward))
+
+
+def test_the_other_strand_gives_mirrored_loci(saved):
+    forward, backward = (scan(saved({"chr1": text})) for text in (GENOME, reverse_complement(GENOME)))
+    assert backward["start"].tolist() == (len(GENOME) - forward["end"]).tolist()
+    assert backward["probability"].tolist() == forward["probability"].tolist()
+
+
+@pytest.mark.parametrize("kingdom", ["animal", "plant"])
+def test_pieces_threads_and_shares_change_nothing(saved, kingdom):
+    genome, detector = saved({"chr1": GENOME, "short": GENOME[:300]}), load_detector()
+    shares = (search_genome(genome, detector, kingdom, 2, (k, 3), piece_bases=1000) for k in range(3))
+    scattered = rank_loci((hits for share in shares for hits in share), detector)
+    pd.testing.assert_frame_equal(scattered, scan(genome, kingdom=kingdom, threads=1), rtol=0)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_segments_own_every_base_once_and_hold_their_margins(seed):
+    random = np.random.default_rng(seed)
+    text, (margin, size) = random_bases(random.integers(1, 500), seed), random.integers(1, 90, 2)
+    cuts = [0, *sorted(random.integers(0, len(text), 5)), len(text)]
+    segments = list(cut_contig(1, "a", map(text.__getitem__, map(slice, cuts, cuts[1:])), margin, size))
+    assert "".join(text[segment.start : segment.end] for segment in segments) == text
+    for segment in segments:
+        assert segment.offset == max(segment.start - margin, 0)
+        assert segment.sequence == text[segment.offset : segment.end + margin]
+
+
+def test_soft_masking_runs_of_n_and_small_contigs_are_ordinary(saved):
+    clean = scan(saved({"chr1": GENOME}))
+    contigs = {f"scrap{k}": "ACGUN"[: k % 6] * 9 for k in range(5000)}
+    loci = scan(saved(contigs | {"chr1": "N" * 70_000 + GENOME.lower().replace("u", "t")}))
+    assert loci["start"].tolist() == (clean["start"] + 70_000).tolist()
+    assert set(loci["contig"]) == {"chr1"}
+
+
+def test_repeats_rank_below_precursors(saved):
+    arm = random_bases(40, 3)
+    transposon = arm + "GAAAC" + reverse_complement(arm)
+    copies = "".join(transposon + random_bases(60, k) for k in range(60))
+    loci = scan(saved({"chr1": GENOME, "repeats": copies + "AU" * 400 + "CAG" * 300 + "A" * 60 + "U" * 60}))
+    assert set(loci.head(len(PLACES))["contig"]) == {"chr1"}
+
+
+def test_copies_count_on_either_strand_but_a_shared_mature_does_not():
+    repeat, mature = random_bases(90), random_bases(22, 1)
+    family = [random_bases(10, k) + mature + random_bases(50, k + 10) for k in (2, 3)]
+    assert count_copies([repeat, reverse_complement(repeat), repeat[20:], *family]).tolist() == [
+        3,
+        3,
+        3,
+        1,
+        1,
+    ]
+
+
+def test_past_the_limit_the_strongest_hits_stay_with_a_warning(caplog):
+    scores = np.random.default_rng(1).permutation(1000)
+    parts = [pd.DataFrame({"log_ratio": part}) for part in np.split(scores, 50)]
+    assert len(strongest_hits(parts, most=1000)) == 1000
+    assert not caplog.text
+    assert sorted(strongest_hits(parts, most=30)["log_ratio"]) == list(range(970, 1000))
+    assert "scan fewer chromosomes" in caplog.text
+
+
+def test_nothing_found_is_an_empty_table(saved):
+    assert list(scan(saved({"a": "A" * 500}))) == list(scan(saved({"a": GENOME[:300]})))
+
+
+def test_contigs_need_distinct_names(saved):
+    with pytest.raises(DataError, match="named 'a' like an earlier one"):
+        scan(saved({"a one": "ACGU", "a two": "ACGU"}))

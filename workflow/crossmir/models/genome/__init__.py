@@ -1,0 +1,1 @@
+"""Finding precursors in a genome."""

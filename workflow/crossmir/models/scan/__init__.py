@@ -1,1 +1,0 @@
-"""The genome scan, which finds precursors in long sequences."""

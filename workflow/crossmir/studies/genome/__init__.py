@@ -1,0 +1,1 @@
+"""Testing the genome search on real genomes."""

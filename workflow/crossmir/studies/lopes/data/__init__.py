@@ -1,0 +1,1 @@
+"""Each species' real and pseudo hairpins, and their samples."""

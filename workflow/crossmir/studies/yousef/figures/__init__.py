@@ -1,0 +1,1 @@
+"""From tables to pictures; no analysis happens here."""
