@@ -1,4 +1,7 @@
-"""The known sources of hairpins."""
+"""The known sources of hairpins and coding sequences."""
+
+import csv
+from functools import cache
 
 from crossmir.datasets.sources import Source, is_address, local_path
 from crossmir.errors import DataError
@@ -23,6 +26,17 @@ def mirgenedb(code: str) -> Source:
     """Return a species' precursors in MirGeneDB's current release."""
     address = f"https://mirgenedb.org/static/data/{code}/{code}-pre.fas"
     return Source(f"benchmarks/mirgenedb/{code}-pre.fa.gz", address)
+
+
+def cds_of(code: str) -> Source:
+    """Return a species' public coding sequences, whatever the species table says."""
+    return Source(f"cds/{code}.fa.gz", _cds_addresses()[code])
+
+
+@cache
+def _cds_addresses() -> dict[str, str]:
+    with project_file("resources", "cds_addresses.tsv").open(encoding="utf-8") as file:
+        return {row["species"]: row["address"] for row in csv.DictReader(file, delimiter="\t")}
 
 
 def users_file(name: str, place: str) -> Source:
