@@ -59,7 +59,7 @@ def test_the_wheel_holds_the_workflow_where_an_installation_looks_for_it(tmp_pat
     with ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         names = {name for name in wheel.namelist() if ".dist-info/" not in name}
     assert [name for name in names if not name.startswith("crossmir/")] == []
-    needed = "Snakefile", "config/quick.yaml", "workflow/rules/data.smk", "resources/models/detector.npz"
+    needed = "Snakefile", "config/quick.yaml", "workflow/rules/lopes/data.smk", "resources/models/detector.npz"
     assert {f"crossmir/project/{name}" for name in needed} <= names
 
 
@@ -72,6 +72,6 @@ def test_the_conda_environment_holds_the_pins():
 
 def test_the_slurm_profile_groups_rules_that_exist():
     profile = yaml.safe_load(project_file("workflow", "profiles", "slurm", "config.yaml").read_bytes())
-    text = "".join(file.read_text() for file in project_file("workflow", "rules").glob("*.smk"))
+    text = "".join(file.read_text() for file in project_file("workflow", "rules").rglob("*.smk"))
     assert profile["groups"].keys() <= set(re.findall(r"^(?:rule|use rule \w+ as) (\w+)", text, re.M))
     assert profile["group-components"].keys() == set(profile["groups"].values())

@@ -35,10 +35,10 @@ rule write_report:
     resources:
         **allowance(mem_mb=500, runtime=5),
     params:
-        code=code_of("write_report"),
+        code=code_of("report/write_report"),
         settings=config,
     script:
-        "../scripts/write_report.py"
+        "../scripts/report/write_report.py"
 
 
 for target, entries in by_target(ENTRIES).items():

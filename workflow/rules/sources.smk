@@ -5,9 +5,6 @@ from crossmir.datasets.sources import DOWNLOADS
 SOURCES = f"{RESULTS}/sources.tsv"
 
 
-include: "source_files.smk"
-
-
 rule download_source:
     """Fetch one input file and check its content."""
     output:
@@ -22,7 +19,7 @@ rule download_source:
     params:
         source=lambda wildcards, output: SOURCE_AT[output.file],
     script:
-        "../scripts/download_source.py"
+        "../scripts/sources/download_source.py"
 
 
 rule record_sources:
@@ -38,11 +35,11 @@ rule record_sources:
     resources:
         **allowance(mem_mb=500, runtime=15),
     params:
-        code=code_of("record_sources"),
+        code=code_of("sources/record_sources"),
         sources=sources_of,
         stamps=lambda wildcards: stamps_of(RECORDED),
     script:
-        "../scripts/record_sources.py"
+        "../scripts/sources/record_sources.py"
 
 
 rule fill_mirror:
@@ -60,4 +57,4 @@ rule fill_mirror:
         sources=sources_of,
         folder=config["fill_mirror"],
     script:
-        "../scripts/fill_mirror.py"
+        "../scripts/sources/fill_mirror.py"

@@ -36,10 +36,10 @@ rule group_precursors:
     resources:
         **allowance(mem_mb=1000, runtime=10),
     params:
-        code=code_of("group_precursors"),
+        code=code_of("detector/group_precursors"),
         stamps=lambda wildcards: stamps_of([*DETECTOR_SOURCES.values(), *MIRGENEDB_FILES]),
     script:
-        "../scripts/group_precursors.py"
+        "../scripts/detector/group_precursors.py"
 
 
 rule collect_examples:
@@ -58,7 +58,7 @@ rule collect_examples:
     resources:
         **allowance(mem_mb=2000, runtime=20),
     params:
-        code=code_of("collect_examples"),
+        code=code_of("detector/collect_examples"),
         stamps=lambda wildcards: stamps_of(
             [*DETECTOR_SOURCES.values(), *DETECTOR_CDS.values(), *GENOME_FILES.values()]
         ),
@@ -66,7 +66,7 @@ rule collect_examples:
         genomes=list(GENOME_FILES),
         seed=config["seed"],
     script:
-        "../scripts/collect_examples.py"
+        "../scripts/detector/collect_examples.py"
 
 
 rule fit_detector:
@@ -82,10 +82,10 @@ rule fit_detector:
     resources:
         **allowance(mem_mb=2000, runtime=20),
     params:
-        code=code_of("fit_detector"),
+        code=code_of("detector/fit_detector"),
         seed=config["seed"],
     script:
-        "../scripts/fit_detector.py"
+        "../scripts/detector/fit_detector.py"
 
 
 rule test_detector:
@@ -103,11 +103,11 @@ rule test_detector:
     resources:
         **allowance(mem_mb=2000, runtime=20),
     params:
-        code=code_of("test_detector"),
+        code=code_of("detector/test_detector"),
         baseline_size=250,
         seed=config["seed"],
     script:
-        "../scripts/test_detector.py"
+        "../scripts/detector/test_detector.py"
 
 
 rule summarise_detector_tests:
@@ -125,9 +125,9 @@ rule summarise_detector_tests:
     resources:
         **allowance(mem_mb=1000, runtime=10),
     params:
-        code=code_of("summarise_detector_tests"),
+        code=code_of("detector/summarise_detector_tests"),
     script:
-        "../scripts/summarise_detector_tests.py"
+        "../scripts/detector/summarise_detector_tests.py"
 
 
 rule run_deepmirgene_benchmark:
@@ -143,11 +143,11 @@ rule run_deepmirgene_benchmark:
     resources:
         **allowance(mem_mb=1000, runtime=20),
     params:
-        code=code_of("run_deepmirgene_benchmark"),
+        code=code_of("detector/run_deepmirgene_benchmark"),
         stamps=lambda wildcards: stamps_of(DEEPMIRGENE_FILES.values()),
         seed=config["seed"],
     script:
-        "../scripts/run_deepmirgene_benchmark.py"
+        "../scripts/detector/run_deepmirgene_benchmark.py"
 
 
 rule models:

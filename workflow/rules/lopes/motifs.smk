@@ -18,7 +18,7 @@ rule mine_motifs:
     resources:
         **allowance(mem_mb=1500, runtime=10),
     params:
-        code=code_of("mine_motifs"),
+        code=code_of("lopes/mine_motifs"),
         seed=config["seed"],
     script:
-        "../scripts/mine_motifs.py"
+        "../../scripts/lopes/mine_motifs.py"

@@ -25,11 +25,11 @@ rule search_genome:
     resources:
         **allowance(mem_mb=1000, runtime=240),
     params:
-        code=code_of("search_genome"),
+        code=code_of("genome/search_genome"),
         stamps=lambda wildcards: stamps_of([SCAN_GENOME, SCAN_MODEL]),
         kingdom=config["scan"]["kingdom"],
     script:
-        "../scripts/search_genome.py"
+        "../scripts/genome/search_genome.py"
 
 
 rule rank_loci:
@@ -55,12 +55,12 @@ rule rank_loci:
     resources:
         **allowance(mem_mb=1000, runtime=30),
     params:
-        code=code_of("rank_loci"),
+        code=code_of("genome/rank_loci"),
         stamps=lambda wildcards: stamps_of([SCAN_MODEL]),
         prior=config["scan"]["prior"],
         min_probability=config["scan"]["min_probability"],
     script:
-        "../scripts/rank_loci.py"
+        "../scripts/genome/rank_loci.py"
 
 
 rule evaluate_scan:
@@ -80,12 +80,12 @@ rule evaluate_scan:
     resources:
         **allowance(mem_mb=2000, runtime=20),
     params:
-        code=code_of("evaluate_scan"),
+        code=code_of("genome/evaluate_scan"),
         stamps=lambda wildcards: stamps_of([*DETECTOR_SOURCES.values(), GENOME_FILES[wildcards.genome]]),
         kingdom=lookup("{genome}", within=model_sources.GENOME_KINGDOMS),
         seed=config["seed"],
     script:
-        "../scripts/evaluate_scan.py"
+        "../scripts/genome/evaluate_scan.py"
 
 
 rule scan:

@@ -17,11 +17,11 @@ rule extract_features:
     resources:
         **allowance(mem_mb=1000, runtime=60),
     params:
-        code=code_of("extract_features"),
+        code=code_of("lopes/extract_features"),
         shuffles=config["lopes"]["shuffles"],
         seed=config["seed"],
     script:
-        "../scripts/extract_features.py"
+        "../../scripts/lopes/extract_features.py"
 
 
 rule fit_classifiers:
@@ -39,10 +39,10 @@ rule fit_classifiers:
     resources:
         **allowance(mem_mb=800, runtime=15),
     params:
-        code=code_of("fit_classifiers"),
+        code=code_of("lopes/fit_classifiers"),
         seed=config["seed"],
     script:
-        "../scripts/fit_classifiers.py"
+        "../../scripts/lopes/fit_classifiers.py"
 
 
 rule pool_test_samples:
@@ -59,10 +59,10 @@ rule pool_test_samples:
     resources:
         **allowance(mem_mb=1800, runtime=10),
     params:
-        code=code_of("pool_test_samples"),
+        code=code_of("lopes/pool_test_samples"),
         species=SPECIES,
     script:
-        "../scripts/pool_test_samples.py"
+        "../../scripts/lopes/pool_test_samples.py"
 
 
 rule test_classifiers:
@@ -80,7 +80,7 @@ rule test_classifiers:
     resources:
         **allowance(mem_mb=2000, runtime=15),
     params:
-        code=code_of("test_classifiers"),
+        code=code_of("lopes/test_classifiers"),
         seed=config["seed"],
     script:
-        "../scripts/test_classifiers.py"
+        "../../scripts/lopes/test_classifiers.py"

@@ -27,10 +27,10 @@ rule compare_with_paper:
     resources:
         **allowance(mem_mb=500, runtime=5),
     params:
-        code=code_of("compare_with_paper"),
+        code=code_of("lopes/compare_with_paper"),
         alpha=config["lopes"]["alpha"],
     script:
-        "../scripts/compare_with_paper.py"
+        "../../scripts/lopes/compare_with_paper.py"
 
 
 rule judge_lopes_claims:
@@ -49,10 +49,10 @@ rule judge_lopes_claims:
     resources:
         **allowance(mem_mb=1000, runtime=5),
     params:
-        code=code_of("judge_lopes_claims"),
+        code=code_of("lopes/judge_lopes_claims"),
         alpha=config["lopes"]["alpha"],
     script:
-        "../scripts/judge_lopes_claims.py"
+        "../../scripts/lopes/judge_lopes_claims.py"
 
 
 rule run_controls:
@@ -69,11 +69,11 @@ rule run_controls:
     resources:
         **allowance(mem_mb=800, runtime=5),
     params:
-        code=code_of("run_controls"),
+        code=code_of("lopes/run_controls"),
         filters=config["pseudo_hairpins"]["filters"],
         seed=config["seed"],
     script:
-        "../scripts/run_controls.py"
+        "../../scripts/lopes/run_controls.py"
 
 
 rule summarise_controls:
@@ -91,10 +91,10 @@ rule summarise_controls:
     resources:
         **allowance(mem_mb=500, runtime=5),
     params:
-        code=code_of("summarise_controls"),
+        code=code_of("lopes/summarise_controls"),
         alpha=config["lopes"]["alpha"],
     script:
-        "../scripts/summarise_controls.py"
+        "../../scripts/lopes/summarise_controls.py"
 
 
 rule remove_homologues:
@@ -112,10 +112,10 @@ rule remove_homologues:
     resources:
         **allowance(mem_mb=1000, runtime=10),
     params:
-        code=code_of("remove_homologues"),
+        code=code_of("lopes/remove_homologues"),
         similarity=config["redundancy"]["similarity"],
     script:
-        "../scripts/remove_homologues.py"
+        "../../scripts/lopes/remove_homologues.py"
 
 
 rule measure_costs:
@@ -133,11 +133,11 @@ rule measure_costs:
     resources:
         **allowance(mem_mb=1000, runtime=10),
     params:
-        code=code_of("measure_costs"),
+        code=code_of("lopes/measure_costs"),
         shuffles=config["lopes"]["shuffles"],
         seed=config["seed"],
     script:
-        "../scripts/measure_costs.py"
+        "../../scripts/lopes/measure_costs.py"
 
 
 rule draw_check:
@@ -156,10 +156,10 @@ rule draw_check:
     resources:
         **allowance(mem_mb=1000, runtime=5),
     params:
-        code=code_of("draw_check"),
+        code=code_of("lopes/draw_check"),
         featured=config["lopes"]["featured_classifiers"],
     script:
-        "../scripts/draw_check.py"
+        "../../scripts/lopes/draw_check.py"
 
 
 rule compare_shuffle_counts:
@@ -176,12 +176,12 @@ rule compare_shuffle_counts:
     resources:
         **allowance(mem_mb=1000, runtime=120),
     params:
-        code=code_of("compare_shuffle_counts"),
+        code=code_of("lopes/compare_shuffle_counts"),
         shuffles=config["lopes"]["shuffle_check"]["shuffles"],
         seed=config["seed"],
         alpha=config["lopes"]["alpha"],
     script:
-        "../scripts/compare_shuffle_counts.py"
+        "../../scripts/lopes/compare_shuffle_counts.py"
 
 
 rule lopes_shuffle_check:

@@ -4,10 +4,6 @@ from crossmir.studies.lopes.data.sources import cds_source, positives_source
 from crossmir.studies.lopes.data.reserved import RESERVED_FILES
 from crossmir.studies.lopes.data.species import read_species
 
-
-include: "sources.smk"
-
-
 LOPES = f"{RESULTS}/lopes"
 SPECIES_TABLE = read_species(config)
 SPECIES = [code for code in SPECIES_TABLE if code in (config["lopes"]["species"] or SPECIES_TABLE)]
@@ -39,7 +35,7 @@ rule draw_hairpins:
     resources:
         **allowance(mem_mb=1500, runtime=15),
     params:
-        code=code_of("draw_hairpins"),
+        code=code_of("lopes/draw_hairpins"),
         # Without its labels, so that renaming or regrouping a species refits nothing.
         species=lambda wildcards: SPECIES_TABLE[wildcards.species]._replace(name="", group="", kingdom=""),
         stamps=lambda wildcards: stamps_of(SPECIES_FILES[wildcards.species].values()),
@@ -50,7 +46,7 @@ rule draw_hairpins:
             key: config["lopes"][key] for key in ("repetitions", "train_size", "test_size", "min_train_size")
         },
     script:
-        "../scripts/draw_hairpins.py"
+        "../../scripts/lopes/draw_hairpins.py"
 
 
 rule describe_data:
@@ -71,8 +67,8 @@ rule describe_data:
     resources:
         **allowance(mem_mb=500, runtime=5),
     params:
-        code=code_of("describe_data"),
+        code=code_of("lopes/describe_data"),
         species=[SPECIES_TABLE[code] for code in SPECIES],
         train_size=config["lopes"]["train_size"],
     script:
-        "../scripts/describe_data.py"
+        "../../scripts/lopes/describe_data.py"
