@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from xopen import xopen
 
-from crossmir.models.known import HAIRPINS
+from crossmir.datasets.bundled import HAIRPINS
 from crossmir.sequences.fasta import read_fasta
 from crossmir.sequences.strands import reverse_complement
 

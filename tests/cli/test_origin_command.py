@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from crossmir.models.known import HAIRPINS
+from crossmir.datasets.bundled import HAIRPINS
 from crossmir.sequences.fasta import read_fasta
 from samples import write_fasta
 
@@ -48,7 +48,7 @@ def test_the_table_and_the_summary(folder):
 @pytest.mark.parametrize(
     ("arguments", "exit_code", "cause"),
     [
-        (["--expect", "Primate"], 2, "did you mean Primates"),
+        (["--expect", "Primate"], 2, "did you mean 'Primates'"),
         (["--reference", "absent.fa"], 1, "absent.fa"),
         (["--reference", "own.fa", "-o", "own.fa"], 2, "also an input"),
     ],

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 from Bio.Align import PairwiseAligner
 
-from crossmir.models.known import HAIRPINS, MATURES, describe_known
+from crossmir.datasets.bundled import HAIRPINS, MATURES
+from crossmir.models.known import describe_known
 from crossmir.sequences.fasta import read_fasta
 
 HAIRPIN = {record.id: record.sequence for record in read_fasta(HAIRPINS)}

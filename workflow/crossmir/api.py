@@ -10,13 +10,22 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from crossmir.defaults import (
+    CANDIDATE_PRIOR,
+    CONFIDENCE,
+    FEATURE_SET,
+    GENOME_PRIOR,
+    KINGDOM,
+    MIN_PROBABILITY,
+    SEED,
+    SHUFFLES,
+)
 from crossmir.features.scorer import features_scorer
 from crossmir.folding.scorer import fold_scorer
 from crossmir.models.detector.model import Detector, load_detector
 from crossmir.models.detector.prediction import predict_scorer
-from crossmir.models.genome.loci import PRIOR, rank_loci
+from crossmir.models.genome.loci import rank_loci
 from crossmir.models.genome.search import search_genome
-from crossmir.models.origin.model import CONFIDENCE
 from crossmir.models.origin.references import label_references
 from crossmir.models.origin.scorer import origin_scorer
 from crossmir.scoring import Sequences, as_records, score_sequences
@@ -37,10 +46,10 @@ def fold(sequences: Sequences, *, threads: int | None = None) -> pd.DataFrame:
 
 def features(
     sequences: Sequences,
-    feature_set: str = "FS1",
+    feature_set: str = FEATURE_SET,
     *,
-    shuffles: int = 128,
-    seed: int = 1,
+    shuffles: int = SHUFFLES,
+    seed: int = SEED,
     threads: int | None = None,
 ) -> pd.DataFrame:
     """Return ``id``, the features of a set (NaN where undefined) and ``note`` for each sequence.
@@ -58,7 +67,7 @@ def predict(
     sequences: Sequences,
     *,
     model: Detector | str | Path | None = None,
-    prior: str | float = "1:10",
+    prior: str | float = CANDIDATE_PRIOR,
     threads: int | None = None,
 ) -> pd.DataFrame:
     """Return ``id``, ``probability``, ``call``, the evidence, the nearest known hairpin and ``note``.
@@ -75,10 +84,10 @@ def predict(
 def scan(
     genome: str | Path,
     *,
-    kingdom: str = "animal",
+    kingdom: str = KINGDOM,
     model: Detector | str | Path | None = None,
-    prior: str | float = PRIOR,
-    min_probability: float = 0,
+    prior: str | float = GENOME_PRIOR,
+    min_probability: float = MIN_PROBABILITY,
     threads: int | None = None,
 ) -> pd.DataFrame:
     """Return a FASTA file's loci, the most probable first, with coordinates as in BED."""
@@ -91,7 +100,7 @@ def train(
     *,
     negatives: Sequences | None = None,
     cds: Sequences | None = None,
-    seed: int = 1,
+    seed: int = SEED,
     threads: int | None = None,
 ) -> "Trained":
     """Return a ``detector`` for ``model=``, and an ``estimate`` of its merit beside the shipped one's."""

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from difflib import get_close_matches
 from functools import cache
 from typing import Any
 
@@ -12,30 +11,13 @@ from jsonschema import Draft202012Validator
 
 from crossmir.errors import DataError
 from crossmir.paths import project_file
+from crossmir.suggestions import suggest
 
 
 @cache
 def load_schema(name: str) -> dict[str, Any]:
     """Return ``workflow/schemas/NAME.schema.yaml``."""
     return yaml.safe_load(project_file("workflow", "schemas", f"{name}.schema.yaml").read_bytes())
-
-
-def suggest(word: object, valid: Collection[str]) -> str:
-    """Return the end of a message that offers the valid name nearest to a word, or else all of them.
-
-    >>> suggest("Seeds", ["name", "seed"])
-    "did you mean 'seed'?"
-    >>> suggest("has", ["sha", "hsa", "hma"])
-    "did you mean 'hsa'?"
-    """
-    by_lower_case = {name.lower(): name for name in valid}
-    typed = str(word).lower()
-    # Species codes are so short that swapped letters would otherwise tie with unrelated codes.
-    swapped = [name for name in by_lower_case if sorted(name) == sorted(typed)]
-    swapped.sort(key=lambda name: sum(map(str.__ne__, name, typed)))
-    for nearest in swapped or get_close_matches(typed, by_lower_case, 1):
-        return f"did you mean {by_lower_case[nearest]!r}?"
-    return f"choose from {', '.join(valid)}."
 
 
 def refuse(problems: Collection[str], place: str) -> None:

@@ -2,9 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from crossmir.datasets.ends import core_spans
 from crossmir.models.detector import decoys
 from crossmir.models.detector.matching import matching_weights, strata
-from crossmir.models.detector.variation import core_spans, vary_ends
+from crossmir.models.detector.variation import vary_ends
 from crossmir.sequences.fasta import Record
 from samples import hairpin, hairpins_of, planted
 

@@ -114,3 +114,8 @@ def test_nothing_found_is_an_empty_table(saved):
 def test_contigs_need_distinct_names(saved):
     with pytest.raises(DataError, match="named 'a' like an earlier one"):
         scan(saved({"a one": "ACGU", "a two": "ACGU"}))
+
+
+def test_ambiguous_bases_are_copies_of_nothing():
+    stem = random_bases(40)
+    assert count_copies(["U" * 60, "N" * 60, stem + "N" * 60, "A" * 60]).tolist() == [2, 1, 1, 2]

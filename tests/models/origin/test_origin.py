@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from crossmir.api import origin
+from crossmir.datasets.bundled import HAIRPINS
 from crossmir.datasets.taxonomy import common_lineage, lineages
 from crossmir.errors import DataError
-from crossmir.models.known import HAIRPINS
 from crossmir.models.origin.expectation import SampleSummary
 from crossmir.sequences.fasta import Record, read_fasta
 from oracles import shared_file
@@ -117,7 +117,7 @@ def test_references_add_a_species():
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"expect": "mammals"}, "did you mean Mammalia"),
+        ({"expect": "mammals"}, "did you mean 'Mammalia'"),
         ({"expect": ""}, "wider"),
         ({"confidence": 90}, "below 1"),
     ],

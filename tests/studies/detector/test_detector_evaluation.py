@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import average_precision_score
 
-from crossmir.models.detector.training import deal_groups
+from crossmir.learners.cross_validation import deal_groups
 from crossmir.stats.precision import average_precision
 from crossmir.studies.detector import evaluation
 
@@ -27,7 +27,9 @@ def made_up_examples(count=3000):
 
 def test_groups_stay_whole():
     examples = made_up_examples()
-    folds = examples.assign(fold=deal_groups(examples, 5, seed=1)).groupby("group")["fold"]
+    folds = examples.assign(fold=deal_groups(examples["group"], examples["real"], 5, seed=1)).groupby(
+        "group"
+    )["fold"]
     assert set(folds.nunique()) == {1}
     assert folds.first().value_counts().tolist() == [60] * 5
 

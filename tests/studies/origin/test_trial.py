@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from crossmir.datasets.bundled import HAIRPINS
 from crossmir.datasets.families import name_family
-from crossmir.models.known import HAIRPINS
-from crossmir.models.origin.atlas import build_atlas, hide
 from crossmir.models.origin.evidence import gather_evidence
+from crossmir.models.origin.index import build_index, hide
 from crossmir.models.origin.model import load_origin, save_origin
 from crossmir.models.origin.references import label_mirbase
 from crossmir.paths import project_file
@@ -34,11 +34,11 @@ def test_parts_share_no_species():
 
 def test_hidden_species_and_hairpins_cannot_be_found():
     hairpins = [h for h in HAIRPINS_21 if h.id in ("hsa-mir-21", "mmu-mir-21a", "dre-mir-21-1")]
-    whole, human = build_atlas(hairpins), hairpins[0]
-    atlas = hide(whole, np.array([lineage == human.lineage for lineage in whole.lineages]), np.array([1]))
-    evidence = gather_evidence(atlas, [human.sequence])
-    assert human.lineage not in atlas.lineages
-    assert [atlas.ids[k] for k in evidence.nearest[evidence.scores > 0]] == ["dre-mir-21-1"]
+    whole, human = build_index(hairpins), hairpins[0]
+    index = hide(whole, np.array([lineage == human.lineage for lineage in whole.lineages]), np.array([1]))
+    evidence = gather_evidence(index, [human.sequence])
+    assert human.lineage not in index.lineages
+    assert [index.ids[k] for k in evidence.nearest[evidence.scores > 0]] == ["dre-mir-21-1"]
 
 
 def test_a_fitted_model_places_new_species(tmp_path):
@@ -46,7 +46,7 @@ def test_a_fitted_model_places_new_species(tmp_path):
         h for h in HAIRPINS_21 if name_family(h.id) in ("let-7", "mir-1", "mir-9", "MIR156", "MIR171")
     ]
     fitted, held_out = split_species(hairpins, "test2", 1)
-    save_origin(fit_origin(fitted, GENES, 1, rehearsals=8), tmp_path / "model.npz", 1)
+    save_origin(fit_origin(fitted, GENES, 1, rounds=8), tmp_path / "model.npz", 1)
     families = {hairpin.id: name_family(hairpin.id) for hairpin in hairpins}
     trial = run_trial(load_origin(tmp_path / "model.npz"), fitted, held_out, families, GENES, 1)
     calls = (

@@ -5,6 +5,11 @@ from typing import Annotated
 import typer
 
 from crossmir.cli.options import Input, Output, Threads, as_usage_error
+from crossmir.defaults import (
+    FEATURE_SET,
+    SEED,
+    SHUFFLES,
+)
 
 
 def features(
@@ -12,9 +17,11 @@ def features(
     feature_set: Annotated[
         str,
         typer.Option("--set", metavar="NAME", help="A feature set, such as FS1 to FS7, SELECT, kmers or it."),
-    ] = "FS1",
-    shuffles: Annotated[int, typer.Option(metavar="N", help="Shuffles behind the z-scores and p.")] = 128,
-    seed: Annotated[int, typer.Option(metavar="S", help="Seed of the shuffles.")] = 1,
+    ] = FEATURE_SET,
+    shuffles: Annotated[
+        int, typer.Option(metavar="N", help="Shuffles behind the z-scores and p.")
+    ] = SHUFFLES,
+    seed: Annotated[int, typer.Option(metavar="S", help="Seed of the shuffles.")] = SEED,
     output: Output = "-",
     threads: Threads = None,
 ) -> None:

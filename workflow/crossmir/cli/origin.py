@@ -6,6 +6,9 @@ from typing import Annotated
 import typer
 
 from crossmir.cli.options import Input, Output, Threads, as_usage_error
+from crossmir.defaults import (
+    CONFIDENCE,
+)
 
 
 def origin(
@@ -18,7 +21,9 @@ def origin(
         str | None,
         typer.Option(metavar="FILE", help="FASTA of further hairpins, each with its taxon after its id."),
     ] = None,
-    confidence: Annotated[float, typer.Option(metavar="P", help="The confidence that a call needs.")] = 0.9,
+    confidence: Annotated[
+        float, typer.Option(metavar="P", help="The confidence that a call needs.")
+    ] = CONFIDENCE,
     output: Output = "-",
     threads: Threads = None,
 ) -> None:

@@ -1,8 +1,6 @@
 """Where commands write: an output file appears whole or not at all, and never in place of an input."""
 
 import os
-import secrets
-import shutil
 import stat
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -14,6 +12,7 @@ import typer
 from xopen import xopen
 
 from crossmir.errors import DataError
+from crossmir.files import written_whole
 
 _STDIN, _STDOUT = 0, 1
 
@@ -79,15 +78,8 @@ def _staged(path: str) -> Iterator[str | Path]:
     elif Path(path).exists() and not (Path(path).is_file() and os.access(path, os.W_OK)):
         yield path  # a device or pipe, or else something that refuses to be opened
     else:
-        final = Path(path).resolve()
-        partial = final.with_name(f".partial-{secrets.token_hex(4)}-{final.name}")
-        try:
+        with written_whole(Path(path).resolve()) as partial:
             yield partial
-            if final.exists():
-                shutil.copymode(final, partial)
-            partial.replace(final)
-        finally:
-            partial.unlink(missing_ok=True)
 
 
 @contextmanager

@@ -6,6 +6,9 @@ from typing import Annotated
 import typer
 
 from crossmir.cli.options import Model, Output, Report, Threads, as_usage_error
+from crossmir.defaults import (
+    CANDIDATE_PRIOR,
+)
 
 
 def predict(
@@ -21,7 +24,7 @@ def predict(
     prior: Annotated[
         str,
         typer.Option(metavar="ODDS", help="Real to false among your candidates, or the share of real ones."),
-    ] = "1:10",
+    ] = CANDIDATE_PRIOR,
     model: Model = None,
     report: Report = None,
     output: Output = "-",
@@ -41,11 +44,12 @@ def predict(
     from crossmir.cli.output import open_outputs
     from crossmir.cli.table import write_parts
     from crossmir.models.detector.model import MAX_LENGTH, load_detector
-    from crossmir.models.detector.prediction import predict_scorer, read_odds
+    from crossmir.models.detector.prediction import predict_scorer
     from crossmir.scoring import score_records
     from crossmir.sequences.fasta import read_fasta
     from crossmir.sequences.region_formats import read_regions
     from crossmir.sequences.regions import cut_regions
+    from crossmir.stats.odds import read_odds
 
     with as_usage_error():
         read_odds(prior)

@@ -5,6 +5,11 @@ from typing import Annotated, Literal
 import typer
 
 from crossmir.cli.options import Model, Output, Report, Threads, as_usage_error
+from crossmir.defaults import (
+    GENOME_PRIOR,
+    KINGDOM,
+    MIN_PROBABILITY,
+)
 
 
 def scan(
@@ -14,11 +19,13 @@ def scan(
     kingdom: Annotated[
         Literal["animal", "plant"],
         typer.Option(help="Stem-loops of up to 120 nt (also for viruses), or 250 nt."),
-    ] = "animal",
+    ] = KINGDOM,
     min_probability: Annotated[
         float, typer.Option(metavar="P", min=0, max=1, help="Leave out less probable loci.")
-    ] = 0,
-    prior: Annotated[str, typer.Option(metavar="ODDS", help="Precursors to other stem-loops.")] = "1:10000",
+    ] = MIN_PROBABILITY,
+    prior: Annotated[
+        str, typer.Option(metavar="ODDS", help="Precursors to other stem-loops.")
+    ] = GENOME_PRIOR,
     model: Model = None,
     bed: Annotated[str | None, typer.Option(metavar="FILE", help="Also write the loci as BED.")] = None,
     fasta: Annotated[str | None, typer.Option(metavar="FILE", help="Also write their sequences.")] = None,
@@ -32,10 +39,10 @@ def scan(
     """
     from crossmir.cli.output import open_outputs, progress
     from crossmir.models.detector.model import load_detector
-    from crossmir.models.detector.prediction import read_odds
     from crossmir.models.genome.loci import rank_loci
     from crossmir.models.genome.outputs import WRITERS
     from crossmir.models.genome.search import search_genome
+    from crossmir.stats.odds import read_odds
 
     with as_usage_error():
         read_odds(prior)

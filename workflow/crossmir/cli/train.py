@@ -6,6 +6,9 @@ from typing import Annotated
 import typer
 
 from crossmir.cli.options import Threads
+from crossmir.defaults import (
+    SEED,
+)
 
 
 def train(
@@ -16,7 +19,7 @@ def train(
         str | None,
         typer.Option(metavar="FILE", help="FASTA of coding sequences, to cut false hairpins from."),
     ] = None,
-    seed: Annotated[int, typer.Option(metavar="S", min=0)] = 1,
+    seed: Annotated[int, typer.Option(metavar="S", min=0)] = SEED,
     threads: Threads = None,
 ) -> None:
     """Train a detector on your own data.

@@ -88,3 +88,12 @@ def _read_rows(path: str | Path) -> list[dict[str, str]]:
 def _read_dump(path: Path) -> Iterator[Sequence[str]]:
     with path.open(encoding="utf-8") as file:
         yield from (line.removesuffix("\t|\n").split("\t|\t") for line in file)
+
+
+def species_code(name: str) -> str:
+    """Return the code that starts an id of miRBase or MirGeneDB.
+
+    >>> species_code("hsa-mir-21"), species_code("Hsa-Let-7-P1b_pre")
+    ('hsa', 'hsa')
+    """
+    return name.partition("-")[0].lower()

@@ -1,12 +1,15 @@
 """From sequences to a table of features."""
 
 from collections.abc import Sequence
-from difflib import get_close_matches
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from crossmir.defaults import (
+    SEED,
+    SHUFFLES,
+)
 from crossmir.errors import DataError
 from crossmir.features import (
     composition,
@@ -21,6 +24,7 @@ from crossmir.features import (
 )
 from crossmir.features.batch import Batch, Feature
 from crossmir.sequences.encoding import pack
+from crossmir.suggestions import suggest
 
 FEATURES: dict[str, Feature] = {
     **composition.FEATURES,
@@ -40,7 +44,7 @@ _BASES_PER_BATCH = 4_000_000  # shuffles included
 
 
 def extract_features(
-    sequences: Sequence[str], names: Sequence[str], shuffles: int = 128, seed: int = 1
+    sequences: Sequence[str], names: Sequence[str], shuffles: int = SHUFFLES, seed: int = SEED
 ) -> pd.DataFrame:
     """Return a row per sequence and a float column per name, with NaN where a feature is undefined.
 
@@ -54,7 +58,7 @@ def extract_features(
     _check_names(names)
     needs_shuffles = not significance.FEATURES.keys().isdisjoint(names)
     if needs_shuffles and shuffles < 2:
-        raise DataError(f"z-scores and p need at least 2 shuffles, not {shuffles}; the default is 128")
+        raise DataError(f"z-scores and p need at least 2 shuffles, not {shuffles}; the default is {SHUFFLES}")
     texts = list(sequences)
     table = np.full((len(names), len(texts)), np.nan)
     for rows in _batches(texts, copies=1 + shuffles * needs_shuffles):
@@ -69,8 +73,8 @@ def extract_features(
 def _check_names(names: Sequence[str]) -> None:
     for name in names:
         if name not in FEATURES:
-            similar = "".join(f" (did you mean {match!r}?)" for match in get_close_matches(name, FEATURES, 1))
-            raise DataError(f"there is no feature {name!r}{similar}; docs/features.md lists them all")
+            hint = suggest(name, FEATURES, "docs/features.md lists them all")
+            raise DataError(f"there is no feature {name!r}; {hint}")
 
 
 def _batches(texts: list[str], copies: int) -> list[NDArray[np.int64]]:

@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 from crossmir.features.batch import Feature, columns
 from crossmir.features.sets import KMER_NAMES
 from crossmir.jit import kernel
-from crossmir.sequences.encoding import A, N, Packed
+from crossmir.sequences.encoding import Packed
+from crossmir.sequences.words import next_word
 
 __all__ = ["FEATURES", "KMER_NAMES", "kmer_frequencies", "word_counts"]
 
@@ -34,13 +35,11 @@ def kmer_frequencies(packed: Packed) -> NDArray[np.float64]:
 
 @kernel
 def _count_words(codes: NDArray, starts: NDArray, k: int, counts: NDArray) -> None:
-    last_word = counts.shape[1] - 1
     for row in range(len(counts)):
-        word = clean_run = 0
+        word = unambiguous = 0
         for code in codes[starts[row] : starts[row + 1]]:
-            word = (4 * word + code - A) & last_word
-            clean_run = 0 if code == N else clean_run + 1
-            if clean_run >= k:
+            word, unambiguous = next_word(word, unambiguous, code, k)
+            if unambiguous >= k:
                 counts[row, word] += 1
 
 

@@ -10,6 +10,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy.special import kl_div
 
+from crossmir.defaults import (
+    SEED,
+)
 from crossmir.errors import DataError
 from crossmir.features.motif_fitting import Fit, MotifFitter
 from crossmir.features.profiles import Motif
@@ -32,7 +35,7 @@ def discover_motifs(
     packed: Packed,
     count: int = 100,
     widths: Sequence[int] = WIDTHS,
-    seed: int = 1,
+    seed: int = SEED,
     search_size: int = SEARCH_SIZE,
 ) -> list[Motif]:
     """Return ``count`` distinct motifs in the order found, which is roughly best first.

@@ -10,6 +10,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from crossmir.errors import DataError
+from crossmir.learners.cross_validation import deal_rows
 
 FOLDS = 5
 
@@ -68,8 +69,5 @@ def draw_seed(random_state: Seed) -> int:
 
 
 def stratified_folds(positive: np.ndarray, random_state: Seed) -> np.ndarray:
-    """Return each row's fold. The classes are shuffled and dealt in turn, so they may be of any size."""
-    shuffled = np.random.default_rng(draw_seed(random_state)).permutation(len(positive))
-    folds = np.empty(len(positive), np.int64)
-    folds[shuffled[np.argsort(positive[shuffled], kind="stable")]] = np.arange(len(positive)) % FOLDS
-    return folds
+    """Return each row's fold for tuning."""
+    return deal_rows(positive, FOLDS, draw_seed(random_state))

@@ -10,14 +10,12 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 import pandas as pd
 
+from crossmir.datasets.bundled import HAIRPINS, MATURES
 from crossmir.datasets.families import name_family
-from crossmir.paths import project_file
+from crossmir.datasets.taxonomy import species_code
 from crossmir.sequences.encoding import pack
 from crossmir.sequences.fasta import Record, read_fasta
 from crossmir.sequences.search import WordIndex, index_words, search
-
-HAIRPINS = project_file("resources", "mirbase21", "hairpin.fa.gz")
-MATURES = project_file("resources", "mirbase21", "mature.fa.gz")
 
 SIGNIFICANT_SCORE = 42
 """That of 21 identical bases in a row. Under one random 90-mer in a thousand reaches it."""
@@ -71,8 +69,8 @@ def _find_mature(sequence: str, nearest: Record, known: _Known) -> str:
     shared = [mature for mature in held if mature in nearest.sequence] or held
     names = [name for mature in shared for name in known.mature_names[mature]]
     # miRBase's FASTA files link a mature miRNA to its hairpin only through the likeness of their names.
-    species, wanted = nearest.id.partition("-")[0] + "-", nearest.id.lower()
-    own = [name for name in names if name.startswith(species)] or names[:1]
+    species, wanted = species_code(nearest.id), nearest.id.lower()
+    own = [name for name in names if species_code(name) == species] or names[:1]
     return max(own, key=lambda name: len(commonprefix([name.lower(), wanted])), default="")  # noqa: RUF071
 
 

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crossmir.jit import helper, inlined, kernel
-from crossmir.sequences.encoding import A, N, Packed
+from crossmir.sequences.encoding import Packed
+from crossmir.sequences.words import next_word
 
 _WORD_LENGTH = 8
 _WORDS = 4**_WORD_LENGTH
@@ -79,8 +80,7 @@ def _list_words(packed: Packed, last_seen_in: NDArray, words: _Words) -> None:
     for sequence in range(len(packed.starts) - 1):
         word = unambiguous = 0
         for position, code in enumerate(_bases(packed, sequence)):
-            unambiguous = 0 if code == N else unambiguous + 1
-            word = (4 * word + code - A) & (_WORDS - 1)
+            word, unambiguous = next_word(word, unambiguous, code, _WORD_LENGTH)
             if unambiguous >= _WORD_LENGTH and last_seen_in[word] != sequence:
                 last_seen_in[word] = sequence
                 words.values[count], words.positions[count] = word, position

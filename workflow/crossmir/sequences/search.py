@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crossmir.jit import helper, inlined, kernel
-from crossmir.sequences.encoding import A, N, Packed
+from crossmir.sequences.encoding import N, Packed
+from crossmir.sequences.words import NO_WORD, next_word
 
 MAX_TARGET_LENGTH = 5_000
 MATCH_SCORE = 2
@@ -19,7 +20,6 @@ _WORDS = 4**_WORD_LENGTH
 _MIN_SHARED_WORDS = 2
 _REACH = 16  # of the band, in diagonals on each side
 _BAND = 2 * _REACH + 1
-_NO_WORD = -1
 
 # One integer holds an alignment's score, its identical columns, its other columns and the cell where it
 # starts, so the recurrence needs no traceback. MAX_TARGET_LENGTH keeps each field within its bits.
@@ -88,9 +88,8 @@ def _list_words(packed: Packed, seen: NDArray, words: NDArray) -> None:
         own = range(packed.starts[sequence], packed.starts[sequence + 1])
         word = unambiguous = 0
         for k in own:
-            unambiguous = 0 if packed.codes[k] == N else unambiguous + 1
-            word = (4 * word + packed.codes[k] - A) & (_WORDS - 1)
-            words[k] = _NO_WORD
+            word, unambiguous = next_word(word, unambiguous, packed.codes[k], _WORD_LENGTH)
+            words[k] = NO_WORD
             if unambiguous >= _WORD_LENGTH and not seen[word >> 3] >> (word & 7) & 1:
                 seen[word >> 3] |= 1 << (word & 7)
                 words[k] = word
@@ -102,13 +101,13 @@ def _list_words(packed: Packed, seen: NDArray, words: NDArray) -> None:
 def _fill_index(packed: Packed, words: NDArray, starts: NDArray, places: NDArray) -> None:
     """Sort by counting. ``starts[word + 1]`` is the word's cursor, and ends as the next word's start."""
     for word in words:
-        if word != _NO_WORD:
+        if word != NO_WORD:
             starts[word + 2] += 1
     for slot in range(1, len(starts)):
         starts[slot] += starts[slot - 1]
     for target in range(len(packed.starts) - 1):
         for position, word in enumerate(words[packed.starts[target] : packed.starts[target + 1]]):
-            if word != _NO_WORD:
+            if word != NO_WORD:
                 places[starts[word + 1], 0], places[starts[word + 1], 1] = target, position
                 starts[word + 1] += 1
 
@@ -154,7 +153,7 @@ def _tally_words(index: WordIndex, words: NDArray, tallies: NDArray, touched: ND
     """Count each target's shared words and elect their diagonal by majority (Boyer and Moore 1991)."""
     count = 0
     for position, word in enumerate(words):
-        if word == _NO_WORD:
+        if word == NO_WORD:
             continue
         for entry in range(index.starts[word], index.starts[word + 1]):
             target, diagonal = index.places[entry, 0], index.places[entry, 1] - position

@@ -8,6 +8,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
+_RESAMPLES = 2_000
+
 
 class Evidence(NamedTuple):
     """An estimate with its two-sided interval; what too few values cannot give is NaN."""
@@ -48,3 +50,26 @@ def correlation_of(first: ArrayLike, second: ArrayLike, alpha: float) -> Evidenc
         return Evidence(math.nan)
     result = stats.pearsonr(pairs["first"], pairs["second"])
     return Evidence(result.statistic, *result.confidence_interval(1 - alpha))
+
+
+def share_of(hits: int, trials: int, alpha: float) -> Evidence:
+    """Return the share of independent trials that hit, with Wilson's interval."""
+    test = stats.binomtest(hits, trials)
+    interval = test.proportion_ci(1 - alpha, "wilson")
+    return Evidence(test.statistic, interval.low, interval.high)
+
+
+def pooled_share_of(
+    hits: ArrayLike, trials: ArrayLike, alpha: float, random: np.random.Generator
+) -> Evidence:
+    """Return the share that hit of all groups' trials, with an interval from resampling whole groups."""
+    hits, trials = np.asarray(hits), np.asarray(trials)
+    drawn = random.integers(len(hits), size=(_RESAMPLES, len(hits)))
+    low, high = np.quantile(hits[drawn].sum(axis=1) / trials[drawn].sum(axis=1), [alpha / 2, 1 - alpha / 2])
+    return Evidence(hits.sum() / trials.sum(), low, high)
+
+
+def f_ratio_of(f: float, df: float, residual_df: float, alpha: float) -> Evidence:
+    """Return an observed F ratio, with the interval of the ratio of the expected mean squares."""
+    low, high = f / stats.f.ppf([1 - alpha / 2, alpha / 2], df, residual_df)
+    return Evidence(f, low, high)

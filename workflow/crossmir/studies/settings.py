@@ -8,10 +8,11 @@ import yaml
 
 from crossmir.errors import DataError
 from crossmir.paths import project_file
-from crossmir.schemas import as_typed, load_schema, refuse, schema_problems, suggest
+from crossmir.schemas import as_typed, load_schema, refuse, schema_problems
 from crossmir.studies.lopes.data.sources import cds_source, positives_source
 from crossmir.studies.lopes.data.species import Species, read_species
 from crossmir.studies.yousef.taxa import read_plan
+from crossmir.suggestions import suggest
 
 
 @contextmanager

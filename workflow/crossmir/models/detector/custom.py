@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from crossmir.datasets.families import assign_families
 from crossmir.errors import DataError
+from crossmir.learners.cross_validation import deal_groups
 from crossmir.models.detector.decoys import mask_known
 from crossmir.models.detector.examples import (
     PRECURSOR,
@@ -20,9 +21,16 @@ from crossmir.models.detector.examples import (
     negative_examples,
     positive_examples,
 )
-from crossmir.models.detector.model import MAX_LENGTH, MIN_LENGTH, PRIOR, Detector, load_detector, measure
+from crossmir.models.detector.model import (
+    MAX_LENGTH,
+    MIN_LENGTH,
+    PRIOR_ODDS,
+    Detector,
+    load_detector,
+    measure,
+)
 from crossmir.models.detector.prediction import refusal
-from crossmir.models.detector.training import deal_groups, example_weights, fit_detector
+from crossmir.models.detector.training import example_weights, fit_detector
 from crossmir.models.known import describe_known
 from crossmir.parallel import available_cores
 from crossmir.sequences.fasta import Record
@@ -109,7 +117,10 @@ def _fit(examples: pd.DataFrame, rows: NDArray[np.bool_], members: int, seed: in
 
 def _fit_and_cross_validate(examples: pd.DataFrame, seed: int, threads: int) -> tuple[Detector, NDArray]:
     """Return the detector of all examples, and each example's score from one that did not see its group."""
-    folds, scores = deal_groups(examples, _FOLDS, seed + 1), np.empty(len(examples))
+    folds, scores = (
+        deal_groups(examples["group"], examples["real"], _FOLDS, seed + 1),
+        np.empty(len(examples)),
+    )
     fits = [(np.ones(len(examples), bool), _FOLDS), *((folds != fold, 1) for fold in range(_FOLDS))]
     # Processes, because scikit-learn's fits hold the GIL. The first is half the work, so more would idle.
     detector, *partial = Parallel(min(threads, 2))(delayed(_fit)(examples, *fit, seed) for fit in fits)
@@ -125,8 +136,8 @@ def _estimate(examples: pd.DataFrame, own: NDArray, judged: pd.Series) -> pd.Dat
         ("yours, cross-validated", own[judged]),
         ("shipped", load_detector().log_ratios(test)),
     ):
-        called = scores >= -np.log(PRIOR)
-        evidence = average_precision(scores, real, test["group"], weights, PRIOR)
+        called = scores >= -np.log(PRIOR_ODDS)
+        evidence = average_precision(scores, real, test["group"], weights, PRIOR_ODDS)
         rows.append((name, real.sum(), (~real).sum(), *evidence, called[real].mean(), called[~real].mean()))
     columns = ["positives", "negatives", "average_precision", "low", "high", "recall", "false_positive_rate"]
     return pd.DataFrame(rows, columns=["model", *columns])

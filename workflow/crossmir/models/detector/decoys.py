@@ -10,14 +10,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from crossmir.datasets.decoys import markov_sequences, repeat_sequence, shuffled_sequences
 from crossmir.datasets.filters import passed_filters
 from crossmir.models.detector.matching import matching_weights, strata
 from crossmir.models.detector.stem_loops import LENGTH_CLASSES, find_stem_loops
 from crossmir.sequences.encoding import N, Packed, pack, unpack
 from crossmir.sequences.fasta import Record
 from crossmir.sequences.shuffle import shuffle_dinucleotides
-from crossmir.sequences.strands import reverse_complement_codes
-from crossmir.sequences.synthetic import markov_sequences, repeat_sequence
+from crossmir.sequences.strands import reverse_complement
+from crossmir.sequences.words import NO_WORD, word_codes
 
 Random = np.random.Generator
 
@@ -33,21 +34,16 @@ def _rows(kind: str, ids: Iterable[str], groups: Iterable[str], sequences: Itera
     return rows[~rows["sequence"].str.contains("N")].drop_duplicates("sequence", ignore_index=True)
 
 
-def _words(codes: NDArray[np.uint8]) -> NDArray[np.int64]:
-    words = np.zeros(max(0, len(codes) - _KNOWN_WORD + 1), np.int64)
-    for offset in range(_KNOWN_WORD):
-        words *= 5
-        words += codes[offset : offset + len(words)]
-    return words
-
-
 def mask_known(sources: Sequence[Record], precursors: Iterable[str]) -> list[Record]:
     """Replace with N whatever lies near a 24-mer of a known precursor, on either strand."""
-    known = pack(f"{precursor}N" for precursor in set(precursors)).codes
-    known_words = np.sort(np.concatenate([_words(known), _words(reverse_complement_codes(known))]))
+    known = pack(
+        strand for precursor in set(precursors) for strand in (precursor, reverse_complement(precursor))
+    )
+    known_words = np.sort(word_codes(known, _KNOWN_WORD))
     packed = pack(record.sequence for record in sources)
-    words = _words(packed.codes)
-    hits = np.flatnonzero(known_words.take(np.searchsorted(known_words, words), mode="clip") == words)
+    words = word_codes(packed, _KNOWN_WORD)
+    is_known = known_words.take(np.searchsorted(known_words, words), mode="clip") == words
+    hits = np.flatnonzero(is_known & (words != NO_WORD)) - (_KNOWN_WORD - 1)
     for offset in range(-_KNOWN_MARGIN, _KNOWN_WORD + _KNOWN_MARGIN):
         packed.codes[np.clip(hits + offset, 0, len(packed.codes) - 1)] = N
     return [record._replace(sequence=text) for record, text in zip(sources, unpack(packed), strict=True)]
@@ -101,7 +97,7 @@ def stem_loops(kind: str, sources: Sequence[Record], random: Random) -> pd.DataF
 
 def shuffled(positives: pd.DataFrame, seed: int) -> pd.DataFrame:
     """Return a dinucleotide shuffle of each precursor."""
-    sequences = unpack(shuffle_dinucleotides(pack(positives["sequence"]), 1, seed))
+    sequences = shuffled_sequences(positives["sequence"], seed)
     return _rows("shuffled precursor", positives["id"], positives["group"], sequences)
 
 

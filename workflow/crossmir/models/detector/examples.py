@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
+from crossmir.datasets.ends import core_spans
 from crossmir.models.detector import decoys
-from crossmir.models.detector.variation import core_spans, vary_ends
+from crossmir.models.detector.variation import vary_ends
 from crossmir.seeds import derive_seed, generator
 from crossmir.sequences.fasta import Record
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from crossmir.defaults import CANDIDATE_PRIOR
 from crossmir.errors import DataError
 from crossmir.features.extract import FEATURES, extract_features
 from crossmir.features.kmers import KMER_NAMES
@@ -18,10 +19,11 @@ from crossmir.models.detector.shuffle_energy import ShuffleEnergy, shuffle_z
 from crossmir.models.network import Network, network_log_odds
 from crossmir.models.storage import load_model, save_model
 from crossmir.paths import project_file
+from crossmir.stats.odds import read_odds
 
 SHIPPED_DETECTOR = project_file("resources", "models", "detector.npz")
 MIN_LENGTH, MAX_LENGTH = 40, 3000
-PRIOR = 0.1
+PRIOR_ODDS = read_odds(CANDIDATE_PRIOR)
 
 FEATURE_NAMES = (
     *FEATURE_SETS["Hyb17"],

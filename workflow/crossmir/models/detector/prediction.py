@@ -1,12 +1,10 @@
 """The table of ``crossmir predict``: probability, call, evidence in words and numbers, and what is known."""
 
-import math
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from crossmir.errors import DataError
 from crossmir.folding.mfe import fold
 from crossmir.folding.structures import dot_brackets
 from crossmir.models.detector.model import (
@@ -21,6 +19,7 @@ from crossmir.models.known import describe_known
 from crossmir.scoring import Scorer
 from crossmir.sequences.encoding import pack
 from crossmir.sequences.letters import count_ambiguous
+from crossmir.stats.odds import read_odds
 
 CALLED, REJECTED = "pre-miRNA", "rejected"
 
@@ -28,22 +27,6 @@ _EVIDENCE = {"length": "length", "MFE": "mfe", "stem.pairs": "stem_pairs", "best
 _MOST_AMBIGUOUS = 0.25
 _LONGEST_WITH_Z = 300
 _LONGEST_USUAL = 600
-
-
-def read_odds(prior: str | float) -> float:
-    """Return the odds of a precursor, from odds such as ``1:10`` or from a share such as 0.2.
-
-    >>> read_odds("1:10"), read_odds(0.2)
-    (0.1, 0.25)
-    """
-    real, colon, others = str(prior).partition(":")
-    try:
-        odds = float(real) / (float(others) if colon else 1 - float(real))
-    except (ValueError, ZeroDivisionError):
-        odds = math.nan
-    if not 0 < odds < math.inf:
-        raise DataError(f"the prior {prior!r} is neither odds such as 1:10 nor a share between 0 and 1")
-    return odds
 
 
 def _reasons(measured: pd.DataFrame, evidence: pd.DataFrame, log_ratios: np.ndarray) -> list[str]:

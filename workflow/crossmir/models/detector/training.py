@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
+from crossmir.learners.cross_validation import deal_groups
 from crossmir.models.boosting import fit_boosted
 from crossmir.models.detector.examples import GENOMIC, VARIED
 from crossmir.models.detector.matching import matching_weights, strata
@@ -39,13 +40,6 @@ def example_weights(examples: pd.DataFrame, as_found: bool = False) -> NDArray[n
     return weights / np.where(real, weights[real].mean(), weights[~real].mean())
 
 
-def deal_groups(examples: pd.DataFrame, folds: int, seed: int) -> NDArray[np.int64]:
-    """Return each row's fold. Groups stay whole, and those that hold positives are dealt evenly."""
-    has_positive = examples.groupby("group")["real"].any()
-    order = sorted(has_positive.index, key=lambda group: (has_positive[group], derive_seed(seed, group)))
-    return examples["group"].map({group: number % folds for number, group in enumerate(order)}).to_numpy()
-
-
 def _calibration(scores: NDArray, real: NDArray[np.bool_], weights: NDArray) -> tuple[float, float]:
     """Fit Platt's line with the classes weighing the same, so that it gives a log likelihood ratio."""
     balanced = weights / np.where(real, weights[real].sum(), weights[~real].sum()) * real.sum()
@@ -72,7 +66,11 @@ def fit_detector(
     if weights is None:
         weights = example_weights(examples) * examples["kind"].map(_EMPHASIS).fillna(1).to_numpy(float)
     options: dict[str, Any] = _BOOSTING | (_FOR_MANY_ROWS if len(examples) > _MANY_ROWS else _FOR_FEW_ROWS)
-    fold_of, fitted, scores = deal_groups(examples, folds, seed), [], np.full(len(examples), np.nan)
+    fold_of, fitted, scores = (
+        deal_groups(examples["group"], examples["real"], folds, seed),
+        [],
+        np.full(len(examples), np.nan),
+    )
     for number in range(members):
         seen = fold_of != number
         rows, own_seed = (inputs[seen], real[seen], weights[seen]), derive_seed(seed, "member", number)

@@ -4,27 +4,24 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from crossmir.sequences.encoding import pack
+from crossmir.sequences.encoding import Packed, pack
 from crossmir.sequences.strands import reverse_complement_codes
+from crossmir.sequences.words import NO_WORD, word_codes
 
 _WORD = 16
-_PLACE_VALUES = 4 ** np.arange(_WORD, dtype=np.uint32)
 _LOCI_AT_ONCE = 5000
 
 
 def _words(sequences: Sequence[str]) -> pd.DataFrame:
     """Return each ``locus`` with each of its words. A ``word`` and its reverse complement are one."""
     packed = pack(sequences)
-    forward, backward = (
-        sliding_window_view(codes % 4, _WORD) @ _PLACE_VALUES
-        for codes in (packed.codes, reverse_complement_codes(packed.codes))
-    )
-    loci = np.repeat(np.arange(len(sequences)), packed.lengths)
-    words = pd.DataFrame({"locus": loci[: len(forward)], "word": np.minimum(forward, backward[::-1])})
-    return words[loci[: len(forward)] == loci[_WORD - 1 :]]
+    other_strand = Packed(reverse_complement_codes(packed.codes), packed.starts[-1] - packed.starts[::-1])
+    forward, backward = word_codes(packed, _WORD), word_codes(other_strand, _WORD)[::-1]
+    loci = np.repeat(np.arange(len(sequences)), packed.lengths)[forward != NO_WORD]
+    words = np.minimum(forward[forward != NO_WORD], backward[backward != NO_WORD])
+    return pd.DataFrame({"locus": loci, "word": words.astype(np.uint32)})
 
 
 def count_copies(sequences: Sequence[str]) -> NDArray[np.int64]:
@@ -38,7 +35,9 @@ def count_copies(sequences: Sequence[str]) -> NDArray[np.int64]:
     all_words = np.concatenate([_words(batch).drop_duplicates()["word"].to_numpy() for batch in batches])
     all_words.sort()
     copies = []
-    for words in map(_words, batches):
+    for batch in batches:
+        words = _words(batch)
         holders = all_words.searchsorted(words["word"], "right") - all_words.searchsorted(words["word"])
-        copies.append(words.assign(holders=holders).groupby("locus")["holders"].quantile(0.75, "higher"))
+        by_locus = words.assign(holders=holders).groupby("locus")["holders"].quantile(0.75, "higher")
+        copies.append(by_locus.reindex(range(len(batch)), fill_value=1).to_numpy(np.int64))
     return np.concatenate(copies)

@@ -7,15 +7,19 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from crossmir.defaults import (
+    GENOME_PRIOR,
+    MIN_PROBABILITY,
+)
 from crossmir.errors import DataError
 from crossmir.models.detector.model import Detector, measure, probabilities
-from crossmir.models.detector.prediction import describe_hairpins, read_odds
+from crossmir.models.detector.prediction import describe_hairpins
 from crossmir.models.genome.copies import count_copies
 from crossmir.models.known import describe_known
 from crossmir.parallel import chunked
 from crossmir.sequences.strands import reverse_complement
+from crossmir.stats.odds import read_odds
 
-PRIOR = "1:10000"
 MOST_HITS = 400_000
 """This bounds the memory of a scan."""
 
@@ -42,7 +46,7 @@ def strongest_hits(parts: Iterable[pd.DataFrame], most: int = MOST_HITS) -> pd.D
             "warning: more than %s stem-loops are hits, so those with a probability under %.2g at the "
             "default prior are left out; to keep them, scan fewer chromosomes at a time",
             f"{most:,}",
-            probabilities(np.array(floor), read_odds(PRIOR)),
+            probabilities(np.array(floor), read_odds(GENOME_PRIOR)),
         )
     return kept[0]
 
@@ -62,7 +66,7 @@ def merge_hits(hits: pd.DataFrame) -> pd.DataFrame:
     return ranked[kept].reset_index(drop=True)
 
 
-def score_loci(hits: Iterable[pd.DataFrame], prior: str | float = PRIOR) -> pd.DataFrame:
+def score_loci(hits: Iterable[pd.DataFrame], prior: str | float = GENOME_PRIOR) -> pd.DataFrame:
     """Return the best hit of each locus with its ``copies`` and ``probability``, the most probable first.
 
     A hairpin with many copies is far more often a transposon than a miRNA family, so beyond five its prior
@@ -90,7 +94,10 @@ def _describe(loci: pd.DataFrame, detector: Detector) -> pd.DataFrame:
 
 
 def rank_loci(
-    hits: Iterable[pd.DataFrame], detector: Detector, prior: str | float = PRIOR, min_probability: float = 0
+    hits: Iterable[pd.DataFrame],
+    detector: Detector,
+    prior: str | float = GENOME_PRIOR,
+    min_probability: float = MIN_PROBABILITY,
 ) -> pd.DataFrame:
     """Return a row for each locus, the most probable first, with the evidence that ``predict`` gives."""
     if not 0 <= min_probability <= 1:

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from crossmir.features.kmers import word_counts
 from crossmir.folding.mfe import fold
 from crossmir.folding.structures import longest_stem_loops, pair_counts
-from crossmir.models.origin.atlas import Atlas, composition
 from crossmir.models.origin.clades import Clade, Rows
+from crossmir.models.origin.index import HairpinIndex, composition
 from crossmir.sequences.encoding import Packed, pack
 from crossmir.sequences.search import MATCH_SCORE, search
 
@@ -28,23 +28,23 @@ class Evidence(NamedTuple):
     shape: NDArray[np.float64]
     """Features of the sequence alone, and of its best hit."""
     coordinates: NDArray[np.float64]
-    """Its composition, in the atlas's coordinates."""
+    """Its composition, in the index's coordinates."""
     lengths: NDArray[np.int64]
     scores: NDArray[np.float32]
     """``[query, species]``: of the species' best hairpin, or 0 if it is no better than chance."""
     identities: NDArray[np.float32]
     """Likewise."""
     nearest: NDArray[np.int32]
-    """``[query, species]``: that hairpin's number in the atlas."""
+    """``[query, species]``: that hairpin's number in the index."""
 
 
-def gather_evidence(atlas: Atlas, sequences: list[str]) -> Evidence:
-    """Fold sequences, and compare them with an atlas."""
+def gather_evidence(index: HairpinIndex, sequences: list[str]) -> Evidence:
+    """Fold sequences, and compare them with an index."""
     packed = pack(sequences)
-    hits = search(atlas.words, packed, _SPECIES_ALIGNED, atlas.species)
+    hits = search(index.words, packed, _SPECIES_ALIGNED, index.species)
     found = hits.scores > _CHANCE_SCORE
-    cells = np.nonzero(found)[0], atlas.species[hits.targets[found]]
-    scores, identities = np.zeros((2, len(sequences), len(atlas.lineages)), np.float32)
+    cells = np.nonzero(found)[0], index.species[hits.targets[found]]
+    scores, identities = np.zeros((2, len(sequences), len(index.lineages)), np.float32)
     nearest = np.zeros(scores.shape, np.int32)
     scores[cells], identities[cells], nearest[cells] = (
         hits.scores[found],
@@ -55,11 +55,11 @@ def gather_evidence(atlas: Atlas, sequences: list[str]) -> Evidence:
         [_describe(packed), scores.max(axis=1), identities.max(axis=1), found.sum(axis=1)]
     )
     # Unlike a matrix product, einsum rounds a row the same way whatever its neighbours.
-    coordinates = np.einsum("qi,ij->qj", composition(packed), atlas.whitening)
+    coordinates = np.einsum("qi,ij->qj", composition(packed), index.whitening)
     return Evidence(shape, coordinates, packed.lengths, scores, identities, nearest)
 
 
-def fork_features(atlas: Atlas, evidence: Evidence, clade: Clade, rows: Rows) -> NDArray[np.float32]:
+def fork_features(index: HairpinIndex, evidence: Evidence, clade: Clade, rows: Rows) -> NDArray[np.float32]:
     """Return ``[row, child, feature]``: how each child compares with its siblings and with the outside."""
     scores, identities, shape = evidence.scores[rows], evidence.identities[rows], evidence.shape[rows]
     best, perfect = scores.max(axis=1), MATCH_SCORE * evidence.lengths[rows]
@@ -67,19 +67,19 @@ def fork_features(atlas: Atlas, evidence: Evidence, clade: Clade, rows: Rows) ->
 
     # The parts are the children, and then all that lies outside the clade.
     runs = [np.r_[child.species] for child in clade.children]
-    runs.append(np.r_[: clade.species.start, clade.species.stop : len(atlas.sizes)])
+    runs.append(np.r_[: clade.species.start, clade.species.stop : len(index.sizes)])
     score, identity, vote, hit = (
         np.column_stack([reduce(values[:, run], axis=1, initial=0) for run in runs])
         for reduce, values in ((np.max, scores), (np.max, identities), (np.sum, votes), (np.sum, scores > 0))
     )
     vote /= np.maximum(vote.sum(axis=1, keepdims=True), 1)
     species = np.array([len(run) for run in runs])
-    hairpins = np.array([atlas.sizes[run].sum() for run in runs])
-    weights = np.array([np.sqrt(atlas.sizes[run]).sum() for run in runs[:-1]])
+    hairpins = np.array([index.sizes[run].sum() for run in runs])
+    weights = np.array([np.sqrt(index.sizes[run]).sum() for run in runs[:-1]])
     lengths = np.array(
-        [np.average(atlas.lengths[run], weights=np.sqrt(atlas.sizes[run])) for run in runs[:-1]]
+        [np.average(index.lengths[run], weights=np.sqrt(index.sizes[run])) for run in runs[:-1]]
     )
-    likelihood = _log_likelihoods(atlas, evidence.coordinates[rows], clade)
+    likelihood = _log_likelihoods(index, evidence.coordinates[rows], clade)
     posterior = np.exp(likelihood - likelihood.max(axis=1, keepdims=True)) * weights
     posterior /= posterior.sum(axis=1, keepdims=True)
 
@@ -110,17 +110,19 @@ def fork_features(atlas: Atlas, evidence: Evidence, clade: Clade, rows: Rows) ->
     return np.stack(children, axis=1)
 
 
-def _log_likelihoods(atlas: Atlas, coordinates: NDArray[np.float64], clade: Clade) -> NDArray[np.float64]:
+def _log_likelihoods(
+    index: HairpinIndex, coordinates: NDArray[np.float64], clade: Clade
+) -> NDArray[np.float64]:
     """Return ``[row, child]`` by linear discriminant analysis, relative to the clade itself.
 
     A species counts by the root of its size, so that the few well-studied ones do not define their clades.
     """
 
     def centroid(part: Clade) -> NDArray[np.float64]:
-        return np.average(atlas.centroids[part.species], 0, np.sqrt(atlas.sizes[part.species]))
+        return np.average(index.centroids[part.species], 0, np.sqrt(index.sizes[part.species]))
 
     centre = centroid(clade)
-    sizes = np.array([[atlas.sizes[child.species].sum()] for child in clade.children])
+    sizes = np.array([[index.sizes[child.species].sum()] for child in clade.children])
     offsets = (
         np.array([centroid(child) - centre for child in clade.children]) * sizes / (sizes + _PRIOR_HAIRPINS)
     )

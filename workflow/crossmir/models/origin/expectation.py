@@ -16,7 +16,7 @@ WITHIN, COMPATIBLE, DOUBTFUL, CONTAMINANT, UNKNOWN = VERDICTS = (
     "unknown",
 )
 
-# Within a kingdom, a species on a branch that the atlas lacks is easily drawn to a neighbour, so a flag
+# Within a kingdom, a species on a branch that the index lacks is easily drawn to a neighbour, so a flag
 # needs more there.
 _FLAG_ACROSS_KINGDOMS, _FLAG_WITHIN_KINGDOM = 0.9, 0.99
 _DOUBT_ACROSS_KINGDOMS = 0.5

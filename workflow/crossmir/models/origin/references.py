@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterable
-from difflib import get_close_matches
 from functools import cache
 
-from crossmir.datasets.taxonomy import Lineage, Taxon, lineages
+from crossmir.datasets.taxonomy import Lineage, Taxon, lineages, species_code
 from crossmir.errors import DataError
-from crossmir.models.origin.atlas import Labelled
+from crossmir.models.origin.index import Labelled
 from crossmir.sequences.fasta import Record
 from crossmir.sequences.letters import normalise
+from crossmir.suggestions import suggest
 
 MIN_LENGTH, MAX_LENGTH = 35, 3_000
 """Bases in a hairpin; those of miRBase 21 have 39 to 2,354."""
@@ -19,7 +19,7 @@ _MIRBASE_DESCRIPTION = re.compile(r"MI\d+\b|$")
 
 def label_mirbase(records: Iterable[Record]) -> list[Labelled]:
     """Label hairpins by the species code that starts their ids."""
-    return [Labelled(record.id, record.sequence, lineages()[_code(record)]) for record in records]
+    return [Labelled(record.id, record.sequence, lineages()[species_code(record.id)]) for record in records]
 
 
 def label_references(records: Iterable[Record], source: str) -> list[Labelled]:
@@ -33,8 +33,8 @@ def label_references(records: Iterable[Record], source: str) -> list[Labelled]:
                     f"{len(sequence):,} nt is outside the {MIN_LENGTH} to {MAX_LENGTH:,} nt of a hairpin; "
                     "give precursors only"
                 )
-            if _MIRBASE_DESCRIPTION.match(record.description) and _code(record) in lineages():
-                lineage = lineages()[_code(record)]
+            if _MIRBASE_DESCRIPTION.match(record.description) and species_code(record.id) in lineages():
+                lineage = lineages()[species_code(record.id)]
             else:
                 lineage = _read_label(record.description, taxa)
         except DataError as error:
@@ -52,11 +52,9 @@ def find_taxon(name: str, further: Iterable[Lineage] = ()) -> Lineage:
     taxa = _by_name(further) | _ncbi_taxa()
     if lineage := taxa.get(_key(name)) or lineages().get(_key(name)):
         return lineage
-    close = " or ".join(taxa[match][-1].name for match in get_close_matches(_key(name), taxa, 2, 0.7))
-    raise DataError(
-        f"no reference hairpin belongs to a taxon {name!r}; "
-        + (f"did you mean {close}?" if close else "name a wider one, such as Mammalia or Viridiplantae")
-    )
+    names = [lineage[-1].name for lineage in taxa.values()]
+    hint = suggest(_key(name), names, "name a wider one, such as Mammalia or Viridiplantae", likeness=0.7)
+    raise DataError(f"no reference hairpin belongs to a taxon {name!r}; {hint}")
 
 
 def _read_label(label: str, taxa: dict[str, Lineage]) -> Lineage:
@@ -78,10 +76,6 @@ def _read_label(label: str, taxa: dict[str, Lineage]) -> Lineage:
         is_species = name == names[-1] and len(name.split()) == 2
         lineage = taxa[_key(name)] = (*lineage, Taxon(name, "species" if is_species else "no rank"))
     return lineage
-
-
-def _code(record: Record) -> str:
-    return record.id.partition("-")[0].lower()
 
 
 def _key(name: str) -> str:

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from crossmir.datasets.bundled import HAIRPINS
 from crossmir.datasets.taxonomy import Lineage
 from crossmir.errors import DataError
-from crossmir.models.known import HAIRPINS, SIGNIFICANT_SCORE
-from crossmir.models.origin.atlas import Atlas, Labelled, build_atlas
+from crossmir.models.known import SIGNIFICANT_SCORE
 from crossmir.models.origin.clades import Path, supported
 from crossmir.models.origin.evidence import gather_evidence
 from crossmir.models.origin.expectation import UNKNOWN, judge
+from crossmir.models.origin.index import HairpinIndex, Labelled, build_index
 from crossmir.models.origin.model import OriginModel, load_origin, place
 from crossmir.models.origin.references import MAX_LENGTH, MIN_LENGTH, find_taxon, label_mirbase
 from crossmir.scoring import Scorer
@@ -38,8 +39,8 @@ def origin_scorer(references: Sequence[Labelled], expect: str | None, confidence
     if not MIN_CONFIDENCE <= confidence < 1:
         raise DataError(f"give a confidence of at least {MIN_CONFIDENCE} and below 1, not {confidence}")
     expected = None if expect is None else find_taxon(expect, {hairpin.lineage for hairpin in references})
-    atlas = build_atlas([*_mirbase(), *references]) if references else _mirbase_atlas()
-    return Scorer(partial(_tabulate, load_origin(), atlas, expected, confidence), MAX_LENGTH)
+    index = build_index([*_mirbase(), *references]) if references else _mirbase_index()
+    return Scorer(partial(_tabulate, load_origin(), index, expected, confidence), MAX_LENGTH)
 
 
 def _mirbase() -> list[Labelled]:
@@ -47,23 +48,23 @@ def _mirbase() -> list[Labelled]:
 
 
 @cache
-def _mirbase_atlas() -> Atlas:
-    return build_atlas(_mirbase())
+def _mirbase_index() -> HairpinIndex:
+    return build_index(_mirbase())
 
 
 def _tabulate(
-    model: OriginModel, atlas: Atlas, expected: Lineage | None, confidence: float, sequences: list[str]
+    model: OriginModel, index: HairpinIndex, expected: Lineage | None, confidence: float, sequences: list[str]
 ) -> pd.DataFrame:
     too_short = {"note": f"not scored: under {MIN_LENGTH} nt, like a mature miRNA; give the whole precursor"}
     rows: list[dict[str, Any]] = [too_short] * len(sequences)
     scored = [number for number, sequence in enumerate(sequences) if len(sequence) >= MIN_LENGTH]
-    evidence = gather_evidence(atlas, [sequences[number] for number in scored])
-    for query, (number, path) in enumerate(zip(scored, place(model, atlas, evidence), strict=True)):
+    evidence = gather_evidence(index, [sequences[number] for number in scored])
+    for query, (number, path) in enumerate(zip(scored, place(model, index, evidence), strict=True)):
         row = rows[number] = _call(path, confidence)
         if (best := evidence.scores[query].max()) >= SIGNIFICANT_SCORE:
             tied = np.flatnonzero(evidence.scores[query] == best)
             species = min(tied, key=lambda k: (-evidence.identities[query, k], evidence.nearest[query, k]))
-            row["nearest"] = atlas.ids[evidence.nearest[query, species]]
+            row["nearest"] = index.ids[evidence.nearest[query, species]]
             row["identity"] = float(evidence.identities[query, species])
         if expected:
             row["verdict"] = judge(path, expected, confidence)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from crossmir.datasets.families import assign_families, name_family
+from crossmir.datasets.taxonomy import species_code
 from crossmir.models.detector.decoys import mask_known
 from crossmir.models.detector.examples import gene_sample, negative_examples, positive_examples
 from crossmir.models.detector.model import MAX_LENGTH, MIN_LENGTH
@@ -53,9 +54,7 @@ def _matures_of(ids: Iterable[str], matures: Iterable[Record]) -> list[list[str]
     """Return the matures that share each hairpin's species and number; only its own will be found in it."""
 
     def key(name: str) -> tuple[str, str]:
-        return name.partition("-")[0], (name_family(name.replace("miR", "MIR")) or name).lower().replace(
-            "-", ""
-        )
+        return species_code(name), (name_family(name.replace("miR", "MIR")) or name).lower().replace("-", "")
 
     by_key = defaultdict(list)
     for mature in matures:

@@ -8,9 +8,11 @@ the validation data on which the design was chosen; it is never part of a test.
 import numpy as np
 import pandas as pd
 
-from crossmir.models.detector.model import PRIOR, Detector, measure, probabilities
+from crossmir.datasets.taxonomy import species_code
+from crossmir.learners.cross_validation import deal_names
+from crossmir.models.detector.model import PRIOR_ODDS, Detector, measure, probabilities
 from crossmir.models.detector.training import example_weights, fit_detector
-from crossmir.seeds import derive_seed, generator
+from crossmir.seeds import generator
 from crossmir.stats.precision import average_precision
 from crossmir.studies.detector.baselines import length_and_gc, weighted_vote
 
@@ -25,12 +27,12 @@ _PROBABILITY_BINS = (0, 0.02, 0.1, 0.3, 0.5, 0.7, 0.9, 1)
 
 def fold_of(names: pd.Series, seed: int, folds: int = FOLDS) -> pd.Series:
     """Return the fold of each name."""
-    return names.map({name: derive_seed(seed, "fold", name) % folds for name in names.unique()})
+    return deal_names(names, folds, seed)
 
 
 def species_of(rows: pd.DataFrame) -> pd.Series:
     """Return the code that starts each id."""
-    return rows["id"].str.split("-", n=1).str[0].str.lower()
+    return rows["id"].map(species_code)
 
 
 def fit_for_testing(train: pd.DataFrame, seed: int) -> Detector:
@@ -98,7 +100,7 @@ def _precision_table(scores: pd.DataFrame) -> pd.DataFrame:
             weights = example_weights(cell)
             names = ["new" if new else "known" for new in (new_species, new_family)]
             for method in METHODS:
-                evidence = average_precision(cell[method], cell["real"], cell["group"], weights, PRIOR)
+                evidence = average_precision(cell[method], cell["real"], cell["group"], weights, PRIOR_ODDS)
                 rows.append((*names, cell["real"].sum(), method, *evidence))
     return pd.DataFrame(
         rows, columns=["species", "family", "positives", "method", "average_precision", "low", "high"]
@@ -107,7 +109,7 @@ def _precision_table(scores: pd.DataFrame) -> pd.DataFrame:
 
 def _calls_table(scores: pd.DataFrame) -> pd.DataFrame:
     rows = scores[~scores["real"] | scores["new_family"]].assign(
-        called=lambda rows: rows["detector"] >= -np.log(PRIOR)
+        called=lambda rows: rows["detector"] >= -np.log(PRIOR_ODDS)
     )
     calls = rows.groupby(["real", "kind"])["called"].agg(
         tested="size", percent_called=lambda called: 100 * called.mean()
@@ -118,8 +120,8 @@ def _calls_table(scores: pd.DataFrame) -> pd.DataFrame:
 def _calibration_table(scores: pd.DataFrame) -> pd.DataFrame:
     cell = _with_negatives(scores, scores["new_family"])
     real, weights = cell["real"].to_numpy(bool), example_weights(cell, as_found=True)
-    weights = np.where(real, weights / real.sum() * PRIOR, weights / (~real).sum())
-    predicted = probabilities(cell["detector"].to_numpy(), PRIOR)
+    weights = np.where(real, weights / real.sum() * PRIOR_ODDS, weights / (~real).sum())
+    predicted = probabilities(cell["detector"].to_numpy(), PRIOR_ODDS)
     sums = pd.DataFrame(
         {"rows": 1, "weight": weights, "predicted": weights * predicted, "observed": weights * real}
     )

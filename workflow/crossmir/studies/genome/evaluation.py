@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from crossmir.datasets.taxonomy import lineages
+from crossmir.datasets.taxonomy import lineages, species_code
 from crossmir.models.detector.examples import PRECURSOR
 from crossmir.models.detector.model import Detector
 from crossmir.models.detector.stem_loops import reach
@@ -126,7 +126,7 @@ def evaluate_scan(
         unseen |= families & (fold_of(examples["group"], seed) == _PLANTED_FOLD)
     detector, contigs = fit_for_testing(examples[~unseen], seed), list(read_fasta(genome))
 
-    truth = locate((record for record in known if record.id.startswith(f"{species}-")), contigs)
+    truth = locate((record for record in known if species_code(record.id) == species), contigs)
     candidates = pd.concat(
         stem_loops_in(piece, kingdom) for piece in genome_pieces(genome, 2 * reach(kingdom))
     )

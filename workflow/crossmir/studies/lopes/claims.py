@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 import pandas as pd
-from scipy import stats
 
-from crossmir.stats.intervals import Evidence, difference_of, mean_of
+from crossmir.stats.intervals import difference_of, f_ratio_of, mean_of
 from crossmir.stats.metrics import accuracy
 from crossmir.studies.claims import Judgement, judge
 from crossmir.studies.lopes.classifiers import (
@@ -26,11 +25,10 @@ _OWN, _GROUP, _OUTSIDE = KINSHIPS[:1], KINSHIPS[1:2], KINSHIPS[2:]
 def _within_species(counts: pd.DataFrame, species: pd.DataFrame, alpha: float) -> Iterator[Judgement]:
     anova = compare_classifiers(counts, species, PAPER_CLASSIFIERS, alpha)["anova"]
     interaction, residual = anova.iloc[-2], anova.iloc[-1]
-    quantiles = stats.f.ppf([1 - alpha / 2, alpha / 2], interaction["df"], residual["df"])
     yield judge(
         "The best classifier depends on the species",
         "F ratio of the classifier x species interaction in ANOVA 1",
-        Evidence(interaction["f"], *(interaction["f"] / quantiles)),
+        f_ratio_of(interaction["f"], interaction["df"], residual["df"], alpha),
         above=1,
     )
     clusters = compare_classifiers(counts, species, ALL_CLASSIFIERS, alpha)["clusters"]

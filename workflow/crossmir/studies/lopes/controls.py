@@ -69,11 +69,20 @@ def summarise_controls(results: pd.DataFrame, species: pd.DataFrame, alpha: floa
     """Return the tables ``by_species`` and ``overall``, the mean over species with its interval."""
     controls = ["control", "features"]
     by_species = results.groupby([*controls, "species"], sort=False)[["train_size", "accuracy"]].mean()
-    overall = [
-        (*control, rows["train_size"].mean(), *mean_of(rows["accuracy"], alpha))
-        for control, rows in by_species.groupby(level=controls, sort=False)
-    ]
+    overall = []
+    for (control, features), rows in by_species.groupby(level=controls, sort=False):
+        accuracy = mean_of(rows["accuracy"], alpha)
+        overall.append(
+            {
+                "control": control,
+                "features": features,
+                "train_size": rows["train_size"].mean(),
+                "accuracy": accuracy.estimate,
+                "low": accuracy.low,
+                "high": accuracy.high,
+            }
+        )
     return {
         "by_species": with_notes(by_species.reset_index(), species),
-        "overall": pd.DataFrame(overall, columns=[*controls, "train_size", "accuracy", "low", "high"]),
+        "overall": pd.DataFrame(overall),
     }

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from sklearn.preprocessing import minmax_scale
 from sklearn.svm import SVC
 
+from crossmir.datasets.taxonomy import species_code
 from crossmir.errors import DataError
 from crossmir.features.batch import Batch
 from crossmir.features.motifs import WILDCARD, MotifIndex, motif_frequencies
@@ -82,7 +83,7 @@ def _unstudied(hairpins: Iterable[Record], studied: Collection[str]) -> list[str
     """Return the unambiguous hairpins of other species that have no relative in a studied one."""
     inside, outside = [], []
     for record in hairpins:
-        if record.id.partition("-")[0] in studied:
+        if species_code(record.id) in studied:
             inside.append(record.sequence)
         elif set(record.sequence) <= set("ACGU"):
             outside.append(record.sequence)

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from crossmir.datasets.taxonomy import Lineage
 from crossmir.features.kmers import kmer_frequencies
 from crossmir.learners.forest import RandomForest
-from crossmir.models.origin.atlas import Atlas
 from crossmir.models.origin.clades import Clade, Path, Rows, descend
+from crossmir.models.origin.index import HairpinIndex
 from crossmir.seeds import derive_seed
 from crossmir.sequences.encoding import pack
 from crossmir.sequences.search import search
@@ -17,25 +17,25 @@ from crossmir.sequences.search import search
 _CANDIDATES = 24
 
 
-def nearest_neighbours(atlas: Atlas, sequences: Sequence[str]) -> list[Lineage]:
+def nearest_neighbours(index: HairpinIndex, sequences: Sequence[str]) -> list[Lineage]:
     """Return the species of each sequence's best alignment, however weak."""
-    hits = search(atlas.words, pack(sequences), _CANDIDATES)
+    hits = search(index.words, pack(sequences), _CANDIDATES)
     best = hits.targets[np.arange(len(sequences)), hits.scores.argmax(axis=1)]
-    return [atlas.lineages[atlas.species[target]] if target >= 0 else () for target in best]
+    return [index.lineages[index.species[target]] if target >= 0 else () for target in best]
 
 
-def forest_paths(atlas: Atlas, sequences: Sequence[str], seed: int) -> list[Path]:
+def forest_paths(index: HairpinIndex, sequences: Sequence[str], seed: int) -> list[Path]:
     """Descend the tree with the forest of Yousef et al. 2017 (100 trees, 1- to 3-mers) at every fork.
 
     The paper tells two groups apart, so a wider fork has a forest for each child against the others.
     """
-    known, queries = kmer_frequencies(atlas.words.packed), kmer_frequencies(pack(sequences))
+    known, queries = kmer_frequencies(index.words.packed), kmer_frequencies(pack(sequences))
 
     def choose(clade: Clade, rows: Rows) -> NDArray[np.float64]:
         if len(clade.children) == 1:
             return np.ones((len(rows), 1))
         name = ";".join(taxon.name for taxon in clade.lineage)
-        members = [np.flatnonzero(np.isin(atlas.species, np.r_[child.species])) for child in clade.children]
+        members = [np.flatnonzero(np.isin(index.species, np.r_[child.species])) for child in clade.children]
         X, labels = (
             known[np.concatenate(members)],
             np.repeat(np.arange(len(members)), list(map(len, members))),
@@ -50,4 +50,4 @@ def forest_paths(atlas: Atlas, sequences: Sequence[str], seed: int) -> list[Path
         votes = np.column_stack([vote(child)[:, 1] for child in range(len(members))])
         return votes / np.maximum(votes.sum(axis=1, keepdims=True), np.finfo(float).tiny)
 
-    return descend(atlas.tree, len(sequences), choose)
+    return descend(index.tree, len(sequences), choose)

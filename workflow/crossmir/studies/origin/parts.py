@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from crossmir.models.origin.atlas import Labelled
+from crossmir.models.origin.index import Labelled
 from crossmir.seeds import generator
 
 _PARTS = ("test1", "validation", "test2", "test3")

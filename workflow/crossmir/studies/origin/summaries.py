@@ -7,8 +7,9 @@ import pandas as pd
 
 from crossmir.models.origin.expectation import CONTAMINANT, DOUBTFUL, UNKNOWN, is_contaminated
 from crossmir.seeds import generator
+from crossmir.stats.intervals import pooled_share_of
 
-_RESAMPLES = 2_000
+_ALPHA = 0.05
 _CONTAMINATION = 0.05
 _MIXTURES = 20  # for each mammal
 _SMALLEST_SAMPLE = 100
@@ -24,11 +25,8 @@ def summarise_calls(calls: pd.DataFrame, seed: int) -> pd.DataFrame:
     rows = []
     for (ends, threshold, subset), group in _in_subsets(calls).groupby(["ends", "threshold", "subset"]):
         called = group[group["depth"] > 0]
-        species = called.groupby("species")["wrong"].agg(["sum", "size"]).to_numpy()
-        draws = species[
-            generator(seed, "origin intervals").integers(len(species), size=(_RESAMPLES, len(species)))
-        ]
-        low, high = np.quantile(1 - draws[..., 0].sum(axis=1) / draws[..., 1].sum(axis=1), [0.025, 0.975])
+        species = called.groupby("species")["wrong"].agg(["sum", "size"])
+        wrong = pooled_share_of(species["sum"], species["size"], _ALPHA, generator(seed, "origin intervals"))
         baselines = ("forest", "neighbour", "free_forest")
         rows.append(
             {
@@ -42,10 +40,10 @@ def summarise_calls(calls: pd.DataFrame, seed: int) -> pd.DataFrame:
                 "to_phylum": group["phylum"].mean(),
                 "mean_depth": group["depth"].mean(),
                 "mean_confidence": called["confidence"].mean(),
-                "right": 1 - called["wrong"].mean(),
-                "right_low": low,
-                "right_high": high,
-                "right_by_species": 1 - np.mean(species[:, 0] / species[:, 1]),
+                "right": 1 - wrong.estimate,
+                "right_low": 1 - wrong.high,
+                "right_high": 1 - wrong.low,
+                "right_by_species": 1 - np.mean(species["sum"] / species["size"]),
                 "errors": group["wrong"].sum(),
                 **{
                     f"{name}_errors": group[f"{name}_wrong"].astype(float).sum(min_count=1)

@@ -6,17 +6,18 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from crossmir.datasets.decoys import make_decoys
+from crossmir.datasets.ends import trim_ends
 from crossmir.datasets.taxonomy import Lineage
-from crossmir.models.origin.atlas import Atlas, Labelled, build_atlas
+from crossmir.defaults import CONFIDENCE
 from crossmir.models.origin.clades import Path, Step, contains, supported
 from crossmir.models.origin.evidence import gather_evidence
 from crossmir.models.origin.expectation import judge
-from crossmir.models.origin.model import CONFIDENCE, OriginModel, place, walk
+from crossmir.models.origin.index import HairpinIndex, Labelled, build_index
+from crossmir.models.origin.model import OriginModel, place, walk
 from crossmir.models.origin.references import find_taxon
 from crossmir.seeds import generator
 from crossmir.studies.origin.baselines import forest_paths, nearest_neighbours
-from crossmir.studies.origin.decoys import make_decoys
-from crossmir.studies.origin.training import trim
 
 THRESHOLDS = (0.5, 0.8, CONFIDENCE, 0.99)
 RANKS = ("kingdom", "phylum", "class", "order")
@@ -48,7 +49,7 @@ def run_trial(
     seed: int,
 ) -> Trial:
     """Place the held-out hairpins among the fitted ones. The genes are for decoys, and new to the model."""
-    atlas, rng = build_atlas(fitted), generator(seed, "origin trial")
+    index, rng = build_index(fitted), generator(seed, "origin trial")
     known = {families[hairpin.id] for hairpin in fitted}
     truths, whole = [hairpin.lineage for hairpin in held_out], [hairpin.sequence for hairpin in held_out]
     about = pd.DataFrame(
@@ -59,13 +60,13 @@ def run_trial(
             "organisms": list(map(_organisms, truths)),
         }
     )
-    evidence, forest = gather_evidence(atlas, whole), forest_paths(atlas, whole, seed)
-    paths = place(model, atlas, evidence)
-    trimmed = place(model, atlas, gather_evidence(atlas, [trim(sequence, rng) for sequence in whole]))
+    evidence, forest = gather_evidence(index, whole), forest_paths(index, whole, seed)
+    paths = place(model, index, evidence)
+    trimmed = place(model, index, gather_evidence(index, [trim_ends(sequence, rng) for sequence in whole]))
     tips = {
-        "model": [path[-1].lineage for path in walk(model, atlas, evidence, np.arange(len(whole)))],
+        "model": [path[-1].lineage for path in walk(model, index, evidence, np.arange(len(whole)))],
         "forest": [path[-1].lineage for path in forest],
-        "neighbour": nearest_neighbours(atlas, whole),
+        "neighbour": nearest_neighbours(index, whole),
     }
 
     calls = []
@@ -86,11 +87,11 @@ def run_trial(
     decoys = [
         (kind, bool(supported(path, CONFIDENCE)))
         for kind, sequences in make_decoys(sample, genes, rng).items()
-        for path in place(model, atlas, gather_evidence(atlas, sequences))
+        for path in place(model, index, gather_evidence(index, sequences))
     ]
     return Trial(
         pd.concat(calls, ignore_index=True),
-        about.join(_score_ranks(atlas, tips, truths), how="inner"),
+        about.join(_score_ranks(index, tips, truths), how="inner"),
         about.join(_judge_all(paths, truths), how="inner"),
         pd.DataFrame(decoys, columns=["kind", "placed"]),
     )
@@ -128,11 +129,11 @@ def _down_to(rank: str, lineage: Lineage) -> Lineage:
     return next((lineage[: k + 1] for k, taxon in enumerate(lineage) if taxon.rank == rank), ())
 
 
-def _score_ranks(atlas: Atlas, tips: dict[str, list[Lineage]], truths: list[Lineage]) -> pd.DataFrame:
-    """Mark wrong answers at each rank, for the hairpins whose true taxon there is in the atlas."""
+def _score_ranks(index: HairpinIndex, tips: dict[str, list[Lineage]], truths: list[Lineage]) -> pd.DataFrame:
+    """Mark wrong answers at each rank, for the hairpins whose true taxon there is in the index."""
     rows = []
     for rank in RANKS:
-        present = {_down_to(rank, lineage) for lineage in atlas.lineages} - {()}
+        present = {_down_to(rank, lineage) for lineage in index.lineages} - {()}
         for row, truth in enumerate(truths):
             if (taxon := _down_to(rank, truth)) in present:
                 rows.append((row, rank, *(not contains(taxon, answers[row]) for answers in tips.values())))

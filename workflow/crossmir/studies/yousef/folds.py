@@ -1,15 +1,15 @@
 """The hairpins of all species, dealt into folds that keep near-copies together."""
 
-import warnings
 from collections.abc import Collection, Iterable
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
-from sklearn.model_selection import StratifiedGroupKFold
 
+from crossmir.datasets.taxonomy import species_code
 from crossmir.errors import DataError
+from crossmir.learners.cross_validation import deal_groups_by_class
 from crossmir.seeds import derive_seed
 from crossmir.sequences.cluster import cluster_by_identity, linked_groups
 from crossmir.sequences.fasta import Record
@@ -29,7 +29,7 @@ def deal_folds(
     over the folds as evenly as its groups allow.
     """
     table = pd.DataFrame(
-        sorted((record.id, record.id.partition("-")[0], record.sequence) for record in records),
+        sorted((record.id, species_code(record.id), record.sequence) for record in records),
         columns=["id", "species", "sequence"],
     )
     if species:
@@ -37,12 +37,9 @@ def deal_folds(
     if table.empty or table["species"].value_counts().max() < folds:
         raise DataError(f"yousef.species: none has {folds} hairpins in the release; add a larger one.")
     table["group"] = near_copy_groups(table["sequence"].tolist(), similarity, identity)
-    table["fold"] = 0
-    dealer = StratifiedGroupKFold(folds, shuffle=True, random_state=derive_seed(seed, "folds"))
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "The least populated class")  # rounds skip folds that lack a taxon
-        for fold, (_, rows) in enumerate(dealer.split(table, table["species"], table["group"]), start=1):
-            table.loc[rows, "fold"] = fold
+    table["fold"] = 1 + deal_groups_by_class(
+        table["group"], table["species"], folds, derive_seed(seed, "folds")
+    )
     return table
 
 

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pandas as pd
-from scipy.stats import binomtest
 
 from crossmir.features.markov import MARKOV_NAMES
-from crossmir.stats.intervals import Evidence, correlation_of, mean_of
+from crossmir.stats.intervals import Evidence, correlation_of, mean_of, share_of
 from crossmir.studies.claims import Judgement, judge
 from crossmir.studies.yousef.design import FEATURE_SETS, KMERS, PROTOCOLS, PUBLISHED
 from crossmir.studies.yousef.summaries import PAIR
@@ -86,11 +85,10 @@ def _judgements(
         above=50,
     )
     leaders = ranking.loc[ranking["rank"] == 1, "feature"]
-    share = binomtest(int(leaders.isin(MARKOV_NAMES).sum()), len(leaders))
     yield judge(
         "Markov features rank first",
         "Figure 1: share of comparisons led by a Markov score",
-        Evidence(share.statistic, *share.proportion_ci(1 - alpha, "wilson")),
+        share_of(int(leaders.isin(MARKOV_NAMES).sum()), len(leaders), alpha),
         above=0.5,
     )
 

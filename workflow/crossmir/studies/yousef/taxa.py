@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from crossmir.datasets.taxonomy import common_lineage, lineages
 from crossmir.errors import DataError
-from crossmir.schemas import suggest
+from crossmir.suggestions import suggest
 
 EXPERIMENTS = ("table1", "table2", "table3", "fig2")
 NCBI_PREFIX = "NCBI "

@@ -6,8 +6,8 @@ from crossmir.datasets.catalogue import MIRBASE_RECORDS, mirbase, mirgenedb, use
 from crossmir.datasets.sources import Source
 from crossmir.errors import DataError
 from crossmir.paths import project_file
-from crossmir.schemas import suggest
 from crossmir.studies.lopes.data.species import Species
+from crossmir.suggestions import suggest
 
 BUNDLED = "bundled"
 

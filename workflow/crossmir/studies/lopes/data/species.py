@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 from crossmir.errors import DataError
 from crossmir.paths import project_file
-from crossmir.schemas import load_schema, refuse, schema_problems, suggest
+from crossmir.schemas import load_schema, refuse, schema_problems
+from crossmir.suggestions import suggest
 
 _LOWER_CASE_COLUMNS = ("species", "kingdom", "cds_from")
 _HEADER = re.compile(r"^(?=.*\bspecies\b)(?=.*\bkingdom\b).*?([\t,;])", re.IGNORECASE | re.MULTILINE)

@@ -24,7 +24,7 @@ class Labelled(NamedTuple):
     lineage: Lineage
 
 
-class Atlas(NamedTuple):
+class HairpinIndex(NamedTuple):
     """Reference hairpins. Species are numbered in the order of their lineages."""
 
     ids: list[str]
@@ -48,7 +48,7 @@ def composition(packed: Packed) -> NDArray[np.float64]:
     return np.column_stack([np.sqrt(np.nan_to_num(kmer_frequencies(packed))), np.log(packed.lengths)])
 
 
-def build_atlas(hairpins: Sequence[Labelled]) -> Atlas:
+def build_index(hairpins: Sequence[Labelled]) -> HairpinIndex:
     """Index and average labelled hairpins."""
     packed = pack(hairpin.sequence for hairpin in hairpins)
     lineages = sorted({hairpin.lineage for hairpin in hairpins})
@@ -61,22 +61,22 @@ def build_atlas(hairpins: Sequence[Labelled]) -> Atlas:
     whitening = np.linalg.cholesky(np.linalg.inv(covariance))
     ids = [hairpin.id for hairpin in hairpins]
     tree, lengths = build_tree(lineages), np.bincount(species, packed.lengths) / sizes
-    return Atlas(
+    return HairpinIndex(
         ids, index_words(packed), species, lineages, tree, sizes, lengths, whitening, means @ whitening
     )
 
 
-def hide(atlas: Atlas, species: NDArray[np.bool_], hairpins: NDArray[np.integer]) -> Atlas:
-    """Return an atlas without some species, and in which some further hairpins cannot be found."""
+def hide(index: HairpinIndex, species: NDArray[np.bool_], hairpins: NDArray[np.integer]) -> HairpinIndex:
+    """Return an index without some species, and in which some further hairpins cannot be found."""
     kept = ~species
-    numbers = np.where(kept, np.cumsum(kept) - 1, -1)[atlas.species]
+    numbers = np.where(kept, np.cumsum(kept) - 1, -1)[index.species]
     numbers[hairpins] = -1
-    lineages = list(compress(atlas.lineages, kept))
-    return atlas._replace(
+    lineages = list(compress(index.lineages, kept))
+    return index._replace(
         species=numbers,
         lineages=lineages,
         tree=build_tree(lineages),
-        sizes=atlas.sizes[kept],
-        lengths=atlas.lengths[kept],
-        centroids=atlas.centroids[kept],
+        sizes=index.sizes[kept],
+        lengths=index.lengths[kept],
+        centroids=index.centroids[kept],
     )

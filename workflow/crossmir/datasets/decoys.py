@@ -1,9 +1,12 @@
-"""Made-up sequences: random ones of varied composition, and repeats."""
+"""Sequences that are no hairpins, for the models to learn from and be tested on."""
+
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from crossmir.sequences.encoding import A, Packed, decode, unpack
+from crossmir.sequences.encoding import A, Packed, decode, pack, unpack
+from crossmir.sequences.shuffle import shuffle_dinucleotides
 from crossmir.sequences.strands import reverse_complement_codes
 
 
@@ -36,3 +39,25 @@ def repeat_sequence(length: int, random: np.random.Generator) -> tuple[str, str]
     mutated = random.random(length) < random.choice([0, 0.02, 0.05, 0.1])
     codes[mutated] = A + random.integers(0, 4, mutated.sum())
     return decode(unit), decode(codes)
+
+
+def shuffled_sequences(sequences: Iterable[str], seed: int) -> list[str]:
+    """Return a dinucleotide shuffle of each sequence."""
+    return unpack(shuffle_dinucleotides(pack(sequences), 1, seed))
+
+
+def make_decoys(
+    hairpins: Sequence[str], genes: Sequence[str], random: np.random.Generator
+) -> dict[str, list[str]]:
+    """Return, by kind, one decoy of the length of each hairpin."""
+    coding = "".join(genes)
+    lengths = np.array([len(hairpin) for hairpin in hairpins])
+    starts = random.integers(len(coding) - lengths.max(), size=len(lengths))
+    return {
+        "shuffled hairpins": shuffled_sequences(hairpins, int(random.integers(2**32))),
+        "random sequences": markov_sequences(lengths, random),
+        "simple repeats": [repeat_sequence(length, random)[1] for length in lengths],
+        "coding windows": [
+            coding[start : start + length] for start, length in zip(starts, lengths, strict=True)
+        ],
+    }
