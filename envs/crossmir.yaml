@@ -11,14 +11,15 @@ dependencies:
       - annotated-types==0.9.0
       - argparse-dataclass==2.0.0
       - attrs==26.2.0
-      - backports.zstd==1.9.0
+      - backports-zstd==1.9.0 ; python_full_version < '3.14'
       - biopython==1.89
       - certifi==2026.10.19.post1
       - charset-normalizer==3.5.3
       - cloudpickle==3.1.3
+      - colorama==0.4.6 ; sys_platform == 'win32'
       - conda-inject==1.3.2
-      - ConfigArgParse==1.10.2
-      - connection_pool==0.0.3
+      - configargparse==1.10.2
+      - connection-pool==0.0.3
       - contourpy==1.3.3
       - cycler==0.12.1
       - docutils==0.22.4
@@ -28,24 +29,24 @@ dependencies:
       - fonttools==4.69.1
       - formulaic==1.2.2
       - gitdb==4.0.12
-      - GitPython==3.2.1
-      - greenlet==3.5.6
+      - gitpython==3.2.1
+      - greenlet==3.5.6 ; platform_machine == 'AMD64' or platform_machine == 'WIN32' or platform_machine == 'aarch64' or platform_machine == 'amd64' or platform_machine == 'ppc64le' or platform_machine == 'win32' or platform_machine == 'x86_64'
       - humanfriendly==10.1
       - idna==3.22
       - immutables==0.21
-      - interface_meta==2.0.1
-      - isal==1.9.1
-      - Jinja2==3.1.6
+      - interface-meta==2.0.1
+      - isal==1.9.1 ; platform_machine == 'AMD64' or platform_machine == 'aarch64' or platform_machine == 'x86_64'
+      - jinja2==3.1.6
       - joblib==1.6.0
-      - jsonschema-specifications==2025.9.1
       - jsonschema==4.26.0
-      - jupyter_core==5.9.1
+      - jsonschema-specifications==2025.9.1
+      - jupyter-core==5.9.1
       - kiwisolver==1.5.1
       - llvmlite==0.50.0
       - markdown-it-py==4.4.0
-      - MarkupSafe==3.0.4
-      - matplotlib-venn==1.1.2
+      - markupsafe==3.0.4
       - matplotlib==3.11.2
+      - matplotlib-venn==1.1.2
       - mdurl==0.1.2
       - narwhals==2.31.0
       - nbformat==5.11.1
@@ -57,15 +58,16 @@ dependencies:
       - pillow==13.0.0
       - platformdirs==4.16.0
       - psutil==7.2.2
-      - PuLP==3.3.2
+      - pulp==3.3.2
       - pyarrow==27.0.0
       - pydantic==2.14.4
-      - pydantic_core==2.50.5
+      - pydantic-core==2.50.5
       - pydustmasker==3.3.0
-      - Pygments==2.21.1
+      - pygments==2.21.1
       - pyparsing==3.3.4
+      - pyreadline3==3.6.1 ; sys_platform == 'win32'
       - python-dateutil==4.0.0
-      - PyYAML==6.0.5
+      - pyyaml==6.0.5
       - referencing==0.37.0
       - requests==2.34.2
       - rich==15.0.0
@@ -73,16 +75,16 @@ dependencies:
       - scikit-learn==1.9.1
       - scipy==1.17.1
       - shellingham==1.5.4
-      - smart_open==7.7.1
+      - smart-open==7.7.1
       - smmap==5.0.3
+      - snakemake==9.27.2
       - snakemake-interface-common==1.23.0
       - snakemake-interface-executor-plugins==9.4.0
       - snakemake-interface-logger-plugins==2.1.0
       - snakemake-interface-report-plugins==1.3.0
       - snakemake-interface-scheduler-plugins==2.0.2
       - snakemake-interface-storage-plugins==4.4.1
-      - snakemake==9.27.2
-      - SQLAlchemy==2.0.59
+      - sqlalchemy==2.0.59
       - sqlmodel==0.0.37
       - statsmodels==0.15.0
       - tabulate==0.10.0
@@ -91,12 +93,12 @@ dependencies:
       - throttler==1.2.3
       - traitlets==5.16.1
       - typer==0.35.0
+      - typing-extensions==4.16.0
       - typing-inspection==0.4.5
-      - typing_extensions==4.16.0
       - tzdata==2026.6
       - urllib3==2.8.1
-      - ViennaRNA==2.8.0
+      - viennarna==2.8.0
       - wrapt==2.5.2
       - xopen==2.1.0
       - yte==1.9.4
-      - zlib-ng==1.1.0
+      - zlib-ng==1.1.0 ; platform_machine == 'AMD64' or platform_machine == 'aarch64' or platform_machine == 'x86_64'

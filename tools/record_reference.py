@@ -33,11 +33,12 @@ KEPT = {
 BULKY = 500_000  # bytes; such a table is one of every pair of species, which its figure shows
 
 
-def git(*arguments):
+def git(*arguments: str | Path) -> str:
+    """Run git in the project, and return what it printed."""
     return subprocess.check_output(["git", *arguments], cwd=project_file(), text=True).strip()
 
 
-def run(clone, targets, cores):
+def run(clone: Path, targets: list[str], cores: str) -> None:
     """Run the committed revision in a clone, which has no earlier results and no uncommitted edits."""
     git("init", "--quiet", clone)
     git("-C", clone, "pull", "--quiet", project_file(), "HEAD")
@@ -62,12 +63,14 @@ def run(clone, targets, cores):
         sys.exit(f"To go on after a fix, add --resume {clone}")
 
 
-def rule_costs(clone):
+def rule_costs(clone: Path) -> pd.DataFrame:
     """Sum up the last line of each job's log by rule."""
     started = "".join(log.read_text() for log in (clone / ".snakemake" / "log").iterdir())
     jobs = []
     for rule, path in set(re.findall(r"^localrule (\w+):\n(?:    .*\n)*?    log: (.*)", started, re.M)):
         cost = re.search(r"cost: (\S+) s of processor, (\d+) MB", (clone / path).read_text())
+        if cost is None:
+            sys.exit(f"{clone / path} does not end with its job's cost")
         jobs.append((rule, *map(float, cost.groups())))
     costs = pd.DataFrame(jobs, columns=["rule", "seconds", "mb"]).groupby("rule", as_index=False)
     costs = costs.agg(
@@ -79,7 +82,8 @@ def rule_costs(clone):
     return costs.sort_values("seconds", ascending=False)
 
 
-def keep(clone, part):
+def keep(clone: Path, part: str) -> None:
+    """Copy a run's tables, figures and models into the project, with the facts of the run."""
     results, kept = clone / "results" / "full", project_file("results", "reference", part)
     costs = rule_costs(clone)
     shutil.rmtree(kept, ignore_errors=True)
@@ -103,7 +107,8 @@ def keep(clone, part):
             shutil.copyfile(model, project_file("resources", "models", model.name))
 
 
-def main():
+def main() -> None:
+    """Run the part that the command line names, and keep its results."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=TARGETS)
     parser.add_argument("mirror")
