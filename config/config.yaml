@@ -3,7 +3,7 @@ name: full
 seed: 1
 
 species_table: config/species.tsv
-positives: mirbase20 # or mirbase21, mirbase22, mirgenedb, or a FASTA file
+positives: mirbase20 # or mirbase21, mirbase22, mirbase23.1, mirgenedb, or a FASTA file
 cds: {} # in place of the table's source, such as {lus: data/flax.fa}
 stand_ins: {} # negatives from another species' CDS, such as {mdm: vvi}
 mirror: null

@@ -17,13 +17,20 @@ class Reply(NamedTuple):
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)
+        self.wfile.write(self.send_head().body)
+
+    def do_HEAD(self):
+        self.server.probes.append(self.path)
+        self.send_head()
+
+    def send_head(self):
         replies = self.server.replies.get(self.path, [Reply(status=404)])
         reply = replies.pop(0) if len(replies) > 1 else replies[0]
         time.sleep(reply.delay)
         self.send_response(reply.status)
         self.send_header("Content-Length", str(len(reply.body) + reply.withheld))
         self.end_headers()
-        self.wfile.write(reply.body)
+        return reply
 
     def log_message(self, *arguments):
         pass
@@ -33,7 +40,7 @@ class Server(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.address = f"http://127.0.0.1:{self.server_port}"
-        self.replies, self.requests = {}, []
+        self.replies, self.requests, self.probes = {}, [], []
 
     def offer(self, path, *replies):
         """Answer with each reply in turn, then with the last for ever. Return the address."""

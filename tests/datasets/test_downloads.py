@@ -3,9 +3,9 @@ import hashlib
 
 import pytest
 
-from crossmir.datasets.catalogue import mirbase
-from crossmir.datasets.contents import check_content
-from crossmir.datasets.downloads import check_reachable, download
+from crossmir.datasets.catalogue import cds_at, cds_of, mirbase, users_file
+from crossmir.datasets.contents import check_content, read_source
+from crossmir.datasets.downloads import check_reachable, download, fill_mirror
 from crossmir.datasets.provenance import describe_sources
 from crossmir.datasets.sources import Source
 from crossmir.errors import DataError
@@ -68,28 +68,6 @@ def test_a_renamed_ensembl_file_is_found_only_if_it_is_the_one_in_its_folder(ser
         fetch(f"{server.address}/cds/Old.cds.all.fa.gz", tmp_path)
 
 
-def test_everything_out_of_reach_is_listed_at_once(server, tmp_path):
-    with serve() as silent:
-        sources = [
-            Source("fine.fa", server.offer("/fine", Reply(status=503), FASTA)),
-            Source("gone.fa", f"{server.address}/gone"),
-            Source("local.fa", str(tmp_path / "absent.fa")),
-            Source("slow1.fa", silent.offer("/1", Reply(delay=1))),
-            Source("slow2.fa", silent.offer("/2", Reply(delay=1))),
-        ]
-        with pytest.raises(DataError) as refusal:
-            check_reachable(sources, pause=0, timeout=0.3)
-    listed = [line.split(": ")[:2] for line in str(refusal.value).splitlines()[1:5]]
-    assert listed == [
-        ["  gone.fa", "HTTP 404 Not Found"],
-        ["  local.fa", "no such file"],
-        ["  slow1.fa", "no answer from the host"],
-        ["  slow2.fa", "no answer from the host"],
-    ]
-    assert "/2" not in silent.requests
-    assert all(way in str(refusal.value) for way in ("mirror", "local file", "stand-in", "quick"))
-
-
 @pytest.mark.parametrize("kind", ["hairpin", "mature"])
 def test_the_bundled_release_is_whole_and_needs_no_mirror(kind):
     source = mirbase(21, kind).through("some/mirror")
@@ -102,3 +80,117 @@ def test_the_record_of_a_source_has_the_checksum_of_its_content_and_no_password(
     (tmp_path / "x.fa.gz").write_bytes(PACKED)
     table = describe_sources([(Source("x.fa.gz", "http://me:secret@127.0.0.1/x"), tmp_path / "x.fa.gz")])
     assert table.to_numpy().tolist() == [["x.fa.gz", "http://127.0.0.1/x", hashlib.sha256(FASTA).hexdigest()]]
+
+
+def recorded_origin(source, folder):
+    download(source, folder / "x.fa.gz", attempts=2, pause=0, timeout=0.3)
+    assert gzip.decompress((folder / "x.fa.gz").read_bytes()) == FASTA
+    return describe_sources([(source, folder / "x.fa.gz")]).loc[0, "origin"]
+
+
+@pytest.mark.parametrize(
+    "fault", [Reply(status=404), Reply(status=503), Reply(delay=1), Reply(FASTA.replace(b"GGGG", b"GGGA"))]
+)
+def test_the_second_address_steps_in_and_is_recorded(server, tmp_path, fault):
+    first, second = server.offer("/1", fault), server.offer("/2", PACKED)
+    source = Source("x.fa.gz", first, sha256=hashlib.sha256(FASTA).hexdigest(), second_address=second)
+    assert recorded_origin(source, tmp_path) == second
+    server.offer("/1", FASTA)
+    assert recorded_origin(source, tmp_path) == first
+
+
+def test_a_renamed_file_is_recorded_under_its_own_address_without_the_password(server, tmp_path):
+    server.offer("/cds/", b'<a href="New.cds.all.fa.gz">')
+    renamed = server.offer("/cds/New.cds.all.fa.gz", PACKED)
+    asked = renamed.replace("New", "Old").replace("://", "://me:secret@")
+    assert recorded_origin(Source("x.fa.gz", asked), tmp_path) == renamed
+
+
+def test_a_failure_names_both_addresses_and_only_the_hopeful_one_is_retried(server, tmp_path):
+    source = Source("x.fa", f"{server.address}/1", second_address=server.offer("/2", Reply(status=503)))
+    with pytest.raises(DataError, match=r"/1: HTTP 404.*\nnor from .*/2: HTTP 503"):
+        download(source, tmp_path / "x.fa", attempts=3, pause=0)
+    assert server.requests == ["/1", "/2", "/2", "/2"]
+
+
+def test_an_altered_file_in_a_mirror_is_refused(tmp_path):
+    (tmp_path / "x.fa").write_bytes(FASTA.replace(b"GGGG", b"GGGA"))
+    with pytest.raises(DataError, match="SHA-256"):
+        list(read_source(Source("x.fa", "", 2, hashlib.sha256(FASTA).hexdigest()), tmp_path / "x.fa"))
+
+
+def test_a_mirror_folder_replaces_an_own_address_only_with_its_copy(server, tmp_path):
+    mirror, own = str(tmp_path / "mirror"), cds_at("hsa", server.offer("/mine", PACKED))
+    (tmp_path / "public.fa").write_text(">other\nACGT\n")
+    fill_mirror([(cds_of("hsa"), tmp_path / "public.fa")], mirror)
+    assert cds_of("hsa").through(mirror).path == f"{mirror}/cds/hsa.fa.gz"
+    assert recorded_origin(own.through(mirror), tmp_path) == own.origin
+
+    fill_mirror([(own.through(mirror), tmp_path / "x.fa.gz")], mirror)
+    assert [record.id for record in read_source(own, own.through(mirror).path)] == ["a", "b"]
+    assert not cds_at("hsa", f"{server.address}/another").through(mirror).on_disk
+
+
+def test_a_served_mirror_replaces_an_own_address_only_with_its_copy(server, tmp_path):
+    server.offer("/mirror/genome.fa.gz", b">other\nACGT\n")
+    own = users_file("genome.fa.gz", server.offer("/mine", PACKED))
+    located = own.through(f"{server.address}/mirror")
+    assert recorded_origin(located, tmp_path) == own.origin
+    copy = server.offer(f"/mirror/{own.name_in_mirror}", PACKED)
+    assert recorded_origin(located, tmp_path) == copy
+
+
+def test_a_mirror_never_falls_back_on_a_public_address(server):
+    assert mirbase(20).through(server.address).addresses == [f"{server.address}/mirbase/20/hairpin.fa.gz"]
+    assert cds_of("hsa").through("absent").addresses == ["absent/cds/hsa.fa.gz"]
+
+
+def test_the_probe_asks_a_sound_host_for_few_headers_and_no_content(server):
+    sources = [Source(f"{number:02}.fa", server.offer(f"/{number}", FASTA)) for number in range(40)]
+    check_reachable([*sources, users_file("mine.fa", server.offer("/mine", FASTA))])
+    assert (server.probes, server.requests) == (["/mine", "/0", "/1"], [])
+
+
+@pytest.mark.parametrize(
+    "replies",
+    [
+        [Reply(status=503)],
+        [Reply(status=403)],
+        [Reply(status=405)],
+        [Reply(delay=1)],
+        [Reply(status=404), FASTA],
+    ],
+    ids=["busy", "signed for GET", "no HEAD", "silent", "404 for every HEAD"],
+)
+def test_doubt_does_not_stop_a_run(server, replies):
+    doubtful = server.offer("/x", *replies)
+    check_reachable([Source("x.fa", f"{server.address}/gone", second_address=doubtful)], timeout=0.3)
+    assert "/x" in server.probes
+
+
+def test_a_silent_host_is_asked_once(server, caplog):
+    check_reachable([Source(name, server.offer(f"/{name}", Reply(delay=1))) for name in "abc"], timeout=0.3)
+    assert server.probes == ["/a"]
+    assert "no answer from the host" in caplog.text
+
+
+def test_all_that_is_absent_is_listed_at_once(server, tmp_path):
+    server.offer("/cds/", b'<a href="New.cds.all.fa.gz">')
+    gone = f"{server.address}/gone"
+    sources = [
+        Source("a.fa", gone),
+        Source("b.fa", server.offer("/fine", FASTA)),
+        Source("c.fa", gone, second_address=f"{server.address}/fine"),
+        Source("d.fa", f"{server.address}/cds/Old.cds.all.fa.gz"),
+        Source("e.fa", gone, second_address=server.offer("/moved", Reply(status=410))),
+        Source("f.fa", str(tmp_path / "absent.fa")),
+    ]
+    with pytest.raises(DataError) as refusal:
+        check_reachable(sources)
+    assert str(refusal.value).splitlines()[:4] == [
+        "3 of the inputs cannot be had:",
+        f"  a.fa: HTTP 404 Not Found: {gone}",
+        f"  e.fa: HTTP 404 Not Found: {gone}; HTTP 410 Gone: {server.address}/moved",
+        f"  f.fa: no such file: {tmp_path / 'absent.fa'}",
+    ]
+    assert all(way in str(refusal.value) for way in ("mirror", "local file", "stand-in", "quick"))

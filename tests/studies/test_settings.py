@@ -4,6 +4,7 @@ import pytest
 import yaml
 from snakemake.utils import update_config
 
+from crossmir.datasets.catalogue import cds_of
 from crossmir.datasets.filters import Filters
 from crossmir.errors import DataError
 from crossmir.paths import project_file
@@ -39,6 +40,28 @@ def test_the_default_study_is_the_papers():
     assert [groups.count(group) for group in dict.fromkeys(groups)] == [1, 1, 2, 6, 19, 1, 11, 4]
     assert stand_ins(config) == {"lus": "mes"}
     assert Filters(**config["pseudo_hairpins"]["filters"]) == Filters()
+
+
+def test_the_tables_cds_are_the_public_ones_and_ensembls_have_a_second_address():
+    sources = {row.cds_from: cds_source(row) for row in read_species(checked()).values()}
+    assert sources == {code: cds_of(code) for code in sources}
+    assert [code for code, source in sources.items() if not source.second_address] == ["bfl"]
+    assert sources["hsa"].second_address.startswith("https://ftp.ebi.ac.uk/pub/ensembl/release-115/fasta/")
+    assert sources["ath"].second_address.startswith("https://ftp.ebi.ac.uk/pub/ensemblgenomes/plants/")
+
+
+def test_mirbase_23_is_a_source_of_positives():
+    source = positives_source(read_species(checked(positives="miRBase 23.1"))["hsa"])
+    assert source.origin.endswith("/download_version_files/23.1/hairpin.fa")
+
+
+def test_the_studied_species_that_mirgenedb_lacks_are_named():
+    with pytest.raises(SystemExit) as refusal:
+        checked(positives="MirGeneDB")
+    assert len(re.search("MirGeneDB lacks (.*?);", str(refusal.value))[1].split(", ")) == 25
+    with pytest.raises(SystemExit, match="lacks ptr, ath;"):
+        checked(positives="mirgenedb", lopes={"species": ["hsa", "ptr", "ath"]})
+    checked(positives="mirgenedb", lopes={"species": ["hsa", "dme"]})
 
 
 def test_the_quick_study_needs_no_download():

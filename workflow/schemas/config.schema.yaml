@@ -15,7 +15,7 @@ properties:
     type: string
     minLength: 1
   positives:
-    description: the source of real hairpins, which is mirbase20, mirbase21, mirbase22, mirgenedb or a FASTA file
+    description: the source of real hairpins, which is mirbase20, mirbase21, mirbase22, mirbase23.1, mirgenedb or a FASTA file
     type: string
     minLength: 1
   cds:

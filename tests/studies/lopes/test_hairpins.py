@@ -84,3 +84,18 @@ def test_too_few_negatives_are_refused():
 def test_repeated_ids_become_unique():
     a, taken = Record("a", "", "ACGU"), Record("a#2", "", "ACGU")
     assert hairpin_table([a, a, taken], [a])["id"].tolist() == ["a", "a#3", "a#2", "a#4"]
+
+
+def test_shorter_isoforms_change_no_negative(tmp_path):
+    path = tmp_path / "isoforms.fa"
+    path.write_text(
+        "".join(
+            f">{gene.id}{isoform} cds gene:{gene.id}\n{gene.sequence[start:]}\n"
+            for gene in read_fasta(cds_source(HUMAN).path)
+            for isoform, start in ((".2", 60), ("", 0))
+        )
+    )
+    rest = [Record("a", "", "A" * 100)], 1, REDUNDANCY, SETTINGS | {"minimum": 50}
+    with_isoforms, plain = (collect_negatives(HUMAN, cds, *rest) for cds in (path, cds_source(HUMAN).path))
+    assert with_isoforms.records == plain.records
+    assert with_isoforms.summary["genes"] == 713

@@ -9,7 +9,7 @@ import yaml
 from crossmir.errors import DataError
 from crossmir.paths import project_file
 from crossmir.schemas import as_typed, load_schema, refuse, schema_problems
-from crossmir.studies.lopes.data.sources import cds_source, positives_source
+from crossmir.studies.lopes.data.sources import cds_source, positives_source, without_positives
 from crossmir.studies.lopes.data.species import Species, read_species
 from crossmir.studies.yousef.taxa import read_plan
 from crossmir.suggestions import suggest
@@ -62,6 +62,12 @@ def _conflicts(config: dict[str, Any], species: dict[str, Species]) -> Iterator[
         for code in listed:
             if code not in species:
                 yield f"{setting}: {code!r} is not in {config['species_table']}; {suggest(code, species)}"
+    studied = [row for code, row in species.items() if code in (lopes["species"] or species)]
+    if lacking := without_positives(studied):
+        yield (
+            f"positives: MirGeneDB lacks {', '.join(lacking)}; leave them out with lopes.species, "
+            "or name their source in the species table's column positives."
+        )
     if pseudo_hairpins["count"] < pseudo_hairpins["minimum"]:
         yield "pseudo_hairpins.count is below pseudo_hairpins.minimum; raise the one or lower the other."
     if (motifs := config["yousef"]["motifs"])["max_width"] < motifs["min_width"]:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from crossmir.datasets.contents import read_source
 from crossmir.datasets.filters import Filters
+from crossmir.datasets.genes import longest_of_each_gene
 from crossmir.errors import DataError
 from crossmir.seeds import derive_seed
 from crossmir.sequences.cluster import cluster_by_edit_distance
@@ -83,7 +84,7 @@ def collect_negatives(
     settings: dict[str, Any],
 ) -> HairpinClass:
     """Cut pseudo hairpins as long as the positives, drop those of reserved genes, and remove redundancy."""
-    genes = [gene._replace(description="") for gene in read_fasta(path)]
+    genes = longest_of_each_gene(read_fasta(path))
     drawn = draw_pseudo_hairpins(
         genes,
         [len(record.sequence) for record in positives],

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
+from crossmir.datasets.bundled import cds_samples
 from crossmir.datasets.families import shared_words
-from crossmir.paths import project_file
 from crossmir.seeds import derive_seed
 from crossmir.sequences.fasta import Record, read_fasta
 
-RESERVED_FILES = tuple(project_file("resources", "cds", f"{code}.fa.gz") for code in ("hsa", "dme"))
+RESERVED_FILES = tuple(cds_samples()[code] for code in ("hsa", "dme"))
 """The coding sequences that hold reserved genes."""
 
 

@@ -1,17 +1,25 @@
 """The files that a species' real hairpins and coding sequences come from."""
 
 import re
+from collections.abc import Iterable
 
-from crossmir.datasets.catalogue import MIRBASE_RECORDS, mirbase, mirgenedb, users_file
+from crossmir.datasets.bundled import cds_samples
+from crossmir.datasets.catalogue import (
+    MIRBASE_RELEASES,
+    cds_at,
+    mirbase,
+    mirgenedb,
+    mirgenedb_lacks,
+    users_file,
+)
 from crossmir.datasets.sources import Source
 from crossmir.errors import DataError
-from crossmir.paths import project_file
 from crossmir.studies.lopes.data.species import Species
 from crossmir.suggestions import suggest
 
 BUNDLED = "bundled"
 
-_RELEASES = {f"mirbase{release}": release for release in MIRBASE_RECORDS}
+_RELEASES = {f"mirbase{release}": release for release in MIRBASE_RELEASES}
 _DATABASES = (*_RELEASES, "mirgenedb")
 
 
@@ -43,13 +51,21 @@ def id_prefix(species: Species) -> str:
 
 def cds_source(species: Species) -> Source:
     """Return the coding sequences that a species' negatives are cut from: its own or its stand-in's."""
-    name = f"cds/{species.cds_from}.fa.gz"
+    code = species.cds_from
     if species.cds.lower() != BUNDLED:
-        return users_file(name, species.cds)
-    path = project_file("resources", name)
-    if not path.is_file():
-        bundled = ", ".join(sorted(file.name.partition(".")[0] for file in path.parent.glob("*.fa.gz")))
+        return cds_at(code, species.cds)
+    samples = cds_samples()
+    if code not in samples:
         raise DataError(
-            f"cds: none is bundled for {species.cds_from}, only for {bundled}; give a file or address."
+            f"cds: none is bundled for {code}, only for {', '.join(samples)}; give a file or address."
         )
-    return Source(name, str(path))
+    return cds_at(code, str(samples[code]))
+
+
+def without_positives(species: Iterable[Species]) -> list[str]:
+    """Return the codes of those whose positives are to come from MirGeneDB, though it lacks them."""
+    return [
+        row.species
+        for row in species
+        if _database(row.positives) == "mirgenedb" and mirgenedb_lacks(row.species, row.kingdom)
+    ]
