@@ -1,8 +1,7 @@
 # `make pins` repeats requirements.txt here, because Snakemake builds from a copy of this file alone.
 name: crossmir
-channels:
+channels: # without nodefaults, which conda 26.7 tries to fetch as a channel
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.12
   - pip
