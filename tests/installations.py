@@ -2,9 +2,10 @@
 
 import os
 import subprocess
-from functools import cached_property
 
-from tiny_study import tables
+import yaml
+
+from tiny_study import TINY
 
 
 class Installation:
@@ -26,23 +27,26 @@ class Installation:
 
     def is_untouched(self):
         """Permissions do not bind root, so they alone would prove nothing."""
-        return self._files() == self._installed
+        return self._installed and self._files() == self._installed
 
-    def crossmir(self, folder, *arguments, wrapper=()):
-        """Run a command, and give all that it printed."""
-        environment = os.environ | {
+    @property
+    def environment(self):
+        """The environment variables of a user who has activated it, and has a kernel cache for it alone."""
+        inherited = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+        return inherited | {
             "PATH": f"{self.prefix / 'bin'}:{os.environ['PATH']}",
             "XDG_CACHE_HOME": str(self.prefix.with_name("cache")),
         }
-        run = subprocess.run(
-            [*wrapper, "crossmir", *arguments], cwd=folder, env=environment, text=True, capture_output=True
-        )
-        assert run.returncode == 0, run.stderr
+
+    def crossmir(self, folder, *arguments, wrapper=()):
+        """Run a command, and give all that it printed."""
+        command = [*wrapper, "crossmir", *arguments]
+        run = subprocess.run(command, cwd=folder, env=self.environment, text=True, capture_output=True)
+        assert run.returncode == 0, run.stdout + run.stderr
         return run.stdout + run.stderr
 
-    @cached_property
-    def quick_tables(self):
-        folder = self.prefix.with_name("my study")
-        folder.mkdir()
-        assert "Open the report" in self.crossmir(folder, "run", "--quick")
-        return tables(folder, "quick")
+
+def tiny_run(folder):
+    """Write the tiny study's config into a working folder, and give the arguments that run it."""
+    (folder / "tiny.yaml").write_text(yaml.safe_dump(TINY))
+    return ["run", "--quick", "--configfile", "tiny.yaml"]

@@ -1,30 +1,32 @@
 import pytest
 
-from crossmir.paths import project_file
-from crossmir.sequences.fasta import Record, read_fasta
-from samples import write_fasta
+from installations import tiny_run
+from samples import mirbase, write_fasta
 from tiny_study import tables
 
 
-def test_the_quick_study_gives_the_same_tables_from_a_wheel_and_from_git(from_wheel, from_git):
-    assert {"lopes/tables/table3.tsv", "yousef/tables/table1.tsv"} <= from_wheel.quick_tables.keys()
-    assert from_git.quick_tables == from_wheel.quick_tables
+def check_part_of_the_study(installation, folder, unbroken, *options):
+    installation.crossmir(folder, *tiny_run(folder), "yousef_table2", "lopes_negatives", *options)
+    ours = tables(folder)
+    assert {"yousef/tables/table2.tsv", "lopes/tables/negatives.tsv"} <= ours.keys()
+    assert ours.items() <= tables(unbroken).items()
 
 
-def test_the_conda_environment_runs_the_workflow(from_conda, from_wheel, tmp_path):
-    from_conda.crossmir(tmp_path, "run", "--quick", "yousef_table2", "lopes_negatives")
-    ours = tables(tmp_path, "quick")
-    assert "yousef/tables/table2.tsv" in ours
-    assert ours.items() <= from_wheel.quick_tables.items()
+def test_an_installation_from_git_gives_the_same_tables(from_git, unbroken, tmp_path):
+    check_part_of_the_study(from_git, tmp_path, unbroken)
+    assert from_git.is_untouched()
 
 
-@pytest.mark.parametrize("name", ["from_wheel", "from_git", "from_conda"])
+def test_jobs_in_the_conda_environment_give_the_same_tables(from_make, unbroken, tmp_path):
+    check_part_of_the_study(from_make, tmp_path, unbroken, "--sdm", "conda")
+    # Kernels are cached by Python's version, and only the conda environment has this one.
+    assert any(from_make.prefix.with_name("cache").rglob("*.py312.nbi"))
+
+
+@pytest.mark.parametrize("name", ["from_wheel", "from_make"])
 def test_the_models_answer(name, tmp_path, request):
     installation = request.getfixturevalue(name)
-    hairpins = read_fasta(project_file("resources", "mirbase21", "hairpin.fa.gz"))
-    precursor = next(record.sequence for record in hairpins if record.id == "dme-mir-8")
-    write_fasta([Record("mine", "", precursor)], tmp_path / "mine.fa")
+    write_fasta([mirbase()["dme-mir-8"]], tmp_path / "mine.fa")
     assert "\tpre-miRNA\t" in installation.crossmir(tmp_path, "predict", "mine.fa", "--report", "page.html")
     assert "Metazoa" in installation.crossmir(tmp_path, "origin", "mine.fa")
     assert "ID=locus1" in installation.crossmir(tmp_path, "scan", "mine.fa")
-    assert installation.is_untouched()

@@ -1,6 +1,6 @@
-import shutil
 from pathlib import Path
 
+from installations import tiny_run
 from tiny_study import tables
 
 WITHOUT_ACCOUNTING = [
@@ -9,14 +9,15 @@ WITHOUT_ACCOUNTING = [
 ]
 
 
-def test_slurm_gives_the_local_run_s_tables(from_wheel, tmp_path):
-    local = from_wheel.quick_tables
-    shutil.rmtree(from_wheel.prefix.with_name("cache"))  # so that jobs compile at the same time
+def test_slurm_gives_the_local_run_s_tables(from_wheel, unbroken, tmp_path):
+    """The study's kernels are not yet cached here, so jobs compile them at the same time."""
     from_wheel.crossmir(tmp_path, "config")
-    output = from_wheel.crossmir(
+    from_wheel.crossmir(
         tmp_path,
-        *("run", "--quick", "--profile", "config/slurm", "--retries", "0", *WITHOUT_ACCOUNTING),
+        *(*tiny_run(tmp_path), "--profile", "config/slurm", "--retries", "0", *WITHOUT_ACCOUNTING),
         wrapper=[Path(__file__).with_name("with_slurm.sh")],
     )
-    assert output.count("has been submitted with SLURM jobid") > 20
-    assert tables(tmp_path, "quick") == local
+    log = "".join(file.read_text() for file in (tmp_path / ".snakemake" / "log").iterdir())
+    assert log.count("has been submitted with SLURM jobid") > 20
+    assert tables(tmp_path) == tables(unbroken)
+    assert from_wheel.is_untouched()
