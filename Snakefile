@@ -9,7 +9,6 @@ check_config(config)  # over the defaults in config/config.yaml
 
 
 include: "workflow/rules/common.smk"
-include: "workflow/rules/start.smk"
 include: "workflow/rules/sources.smk"
 include: "workflow/rules/lopes/data.smk"
 include: "workflow/rules/lopes/motifs.smk"
@@ -24,14 +23,10 @@ include: "workflow/rules/origin.smk"
 include: "workflow/rules/detector.smk"
 include: "workflow/rules/genome.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/run.smk"
 
 
 rule all:
     default_target: True
     input:
-        REPORT,
-
-
-onsuccess:
-    if any(REPORT in job.output for job in workflow.dag.jobs):
-        print(f"Open the report: {Path(REPORT).resolve()}")
+        rules.write_report.output.page,

@@ -1,7 +1,7 @@
 import pytest
 from snakemake.cli import get_argument_parser
 
-from crossmir.cli.run import snakemake_arguments
+from crossmir.cli.run import asks_for_details, snakemake_arguments
 from crossmir.parallel import available_cores
 from crossmir.paths import project_file
 
@@ -35,3 +35,19 @@ def test_a_target_may_also_be_an_option_value():
 def test_cores_default_only_for_a_local_run():
     assert parse("").cores == available_cores()
     assert parse("--profile cluster").cores is None
+
+
+def test_the_default_profile_gives_way_to_the_user_s(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert parse("").workflow_profile == str(project_file("workflow", "profiles", "default"))
+    assert parse("--workflow-profile mine").workflow_profile == "mine"
+    (tmp_path / "profiles" / "default").mkdir(parents=True)
+    assert parse("").workflow_profile is None
+
+
+@pytest.mark.parametrize(
+    ("line", "details"),
+    [("", False), ("lopes -c2", False), ("-n", True), ("--quiet", True), ("--profile cluster", True)],
+)
+def test_who_asks_for_details_gets_snakemake_s_own_output(line, details):
+    assert asks_for_details(snakemake_arguments(line.split(), quick=True)) == details

@@ -50,7 +50,7 @@ def snakemake(folder, *arguments, **changes):
 
 
 def redrawn(folder, **changes):
-    run = snakemake(folder, TARGET, "-n", **changes)
+    run = snakemake(folder, TARGET, "-n", "--max-checksum-file-size", "1", **changes)  # as if all were large
     assert run.returncode == 0, run.stdout
     return re.findall(r"wildcards: species=(\w+)", run.stdout)
 
@@ -92,6 +92,9 @@ def test_a_filled_mirror_serves_a_run_and_only_what_changes_runs_again(folder):
     swapped = {"lopes": {"species": ["mdm", "hsa"]}, "cds": {"hsa": "bundled"}}
     assert redrawn(folder, mirror="my mirror", **swapped) == ["hsa"]
     assert redrawn(folder, mirror="my mirror", stand_ins={"mdm": "dme"}) == ["mdm"]
+    for file in (folder / "my mirror/cds").iterdir():
+        file.touch()
+    assert redrawn(folder, mirror="my mirror") == []
     os.utime(shutil.copyfile(CDS / "dre.fa.gz", folder / "my mirror/cds/dme.fa.gz"), (0, 0))
     assert redrawn(folder, mirror="my mirror") == ["dme"]
 
@@ -113,17 +116,3 @@ def test_neither_a_full_disk_nor_ctrl_c_leaves_a_file_that_counts_as_done(folder
     assert run.returncode != 0
     assert snakemake(folder, TARGET, "--rerun-incomplete", **fly).returncode == 0
     assert read_table(data / "samples.tsv")["repetition"].nunique() == 100
-
-
-def test_every_rule_that_reads_a_source_notices_its_replacement(folder):
-    (folder / "Snakefile").write_text(
-        f"include: {str(project_file('Snakefile'))!r}\n"
-        "for one in workflow.rules:\n"
-        "    if any(str(file).startswith(DOWNLOADS) for file in one.input):\n"
-        "        print('reader', one.name, 'stamps' in one.params.keys())\n"
-    )
-    command = [sys.executable, "-m", "snakemake", "--list", "--config", "yousef={release: 22}"]
-    listing = subprocess.check_output(command, cwd=folder, text=True)
-    stamped = dict(re.findall(r"reader (\w+) (\w+)", listing))
-    assert {"deal_folds", "search_genome", "collect_examples"} <= stamped.keys()
-    assert [rule for rule, has_stamps in stamped.items() if has_stamps != "True"] == []

@@ -10,6 +10,7 @@ from collections import Counter
 import pytest
 
 from crossmir.paths import project_file
+from crossmir.studies.report.contents import REPORT_SOURCES
 from crossmir.tables import read_table
 from tiny_study import tables, tiny_options
 
@@ -75,22 +76,60 @@ def test_what_reads_the_taxonomy_depends_on_it(finished):
     assert {"compare_clades", "compare_taxon_sizes", "infer_species_tree"} <= readers
 
 
+def test_every_result_in_the_report_is_a_target_with_one_caption(finished):
+    page = (finished[0] / "results" / "tiny" / "report.html").read_text(encoding="utf-8")
+    shown = re.findall(r'<(?:article|section) id="(\w+)"', page)
+    assert sorted(["run", *shown]) == sorted(path.stem for path in REPORT_SOURCES.glob("*.rst"))
+    assert "Nothing to be done" in snakemake(finished[0], *shown, "-n")
+
+
+def test_results_without_a_record_of_their_settings_are_made_again(finished, tmp_path):
+    shutil.copytree(finished[0] / "results", tmp_path / "results")
+    assert planned_jobs(tmp_path, "--config", "seed=2") == planned_jobs(tmp_path, "--forceall")
+
+
+@pytest.fixture
+def copy(tmp_path):
+    for part in ("workflow", "config", "envs"):
+        shutil.copytree(project_file(part), tmp_path / part, copy_function=shutil.copy)  # with new dates
+    shutil.copy(project_file("Snakefile"), tmp_path)
+    (tmp_path / "resources").symlink_to(project_file("resources"))
+    return tmp_path
+
+
+def planned_from(copy, folder):
+    """Plan with a copy of the project. Its bundled inputs have other paths, which must not count here."""
+    triggers = "--rerun-triggers", "mtime", "params", "code"
+    return planned_jobs(
+        folder, "yousef_fig1", "results/tiny/lopes/counts/dme.parquet", *triggers, project=copy
+    )
+
+
+def test_comments_and_docstrings_rerun_nothing(finished, copy):
+    for file in (copy / "workflow").rglob("*.py"):
+        file.write_text("# A comment.\n" + file.read_text().replace('"""', '"""More words. ', 1))
+    assert planned_from(copy, finished[0]) == {}
+
+
 @pytest.mark.parametrize(
     ("edited", "rerun", "spared"),
     [
-        ("studies/report/style.py", {"draw_transfer"}, {"fit_classifiers", "compare_classifiers"}),
-        ("learners/smo.py", {"fit_classifiers", "draw_transfer"}, {"extract_features", "draw_hairpins"}),
-        ("folding/vectors.py", {"draw_hairpins", "extract_features"}, {"record_sources"}),
+        ("crossmir/studies/yousef/figures/paper.py", {"draw_it_share"}, {"rank_features"}),
+        ("scripts/lopes/fit_classifiers.py", {"fit_classifiers"}, {"extract_features"}),
+        ("crossmir/learners/smo.py", {"fit_classifiers"}, {"extract_features"}),
     ],
 )
-def test_an_edit_to_the_library_reruns_what_depends_on_it(finished, tmp_path, edited, rerun, spared):
-    for part in ("workflow", "config", "envs"):
-        shutil.copytree(project_file(part), tmp_path / part)
-    shutil.copy(project_file("Snakefile"), tmp_path)
-    (tmp_path / "resources").symlink_to(project_file("resources"))
-    with (tmp_path / "workflow" / "crossmir" / edited).open("a") as file:
-        file.write("\n")
-    # The copy's bundled inputs have other paths, so only params may count.
-    planned = planned_jobs(finished[0], "lopes", "--rerun-triggers", "params", project=tmp_path).keys()
+def test_an_edit_reruns_what_depends_on_it(finished, copy, edited, rerun, spared):
+    with (copy / "workflow" / edited).open("a") as file:
+        file.write("EDITED = True\n")
+    planned = planned_from(copy, finished[0]).keys()
     assert rerun <= planned
     assert planned.isdisjoint(spared)
+
+
+def test_a_new_version_of_a_package_reruns_what_computes_with_it(finished, copy):
+    installed = copy / "workflow" / "scikit_learn-99.dist-info"  # the folder leads the module search path
+    installed.mkdir()
+    (installed / "METADATA").write_text("Name: scikit-learn\nVersion: 99\n")
+    planned = planned_from(copy, finished[0])
+    assert (planned["fit_classifiers"], planned["extract_features"]) == (2, 0)

@@ -8,15 +8,19 @@ from pathlib import Path
 from crossmir.paths import PACKAGE
 
 _IMPORT = re.compile(r"^\s*from crossmir([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_NAME = re.compile(r"(\w+)(?:\s+as\s+\w+)?")
 
 
 @cache
 def _direct_imports(file: Path) -> frozenset[Path]:
     candidates = set()
-    for module, names in _IMPORT.findall(file.read_text(encoding="utf-8")):
+    for module, listed in _IMPORT.findall(file.read_text(encoding="utf-8")):
         path = PACKAGE.joinpath(*module.split("."))
-        candidates |= {path.with_suffix(".py"), path / "__init__.py"}
-        candidates |= {path / f"{name}.py" for name in re.findall(r"\w+", names)}
+        candidates.add(path.with_suffix(".py"))
+        for name in _NAME.findall(re.sub("#.*", "", listed)):
+            # A package's own file counts only for the names that it defines or hands on.
+            homes = path / f"{name}.py", path / name / "__init__.py"
+            candidates.add(next(filter(Path.is_file, homes), path / "__init__.py"))
     return frozenset(path for path in candidates if path.is_file())
 
 

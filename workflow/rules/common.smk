@@ -1,22 +1,23 @@
 # Names and helpers that all rule files share.
 
-from importlib.metadata import version
-
 from crossmir.datasets.sources import is_address
-from crossmir.digest import code_digest, imported_files
 from crossmir.paths import project_file
+from crossmir.studies.report.contents import LOPES, PROVENANCE, REPORT_SOURCES, YOUSEF, Entry
 
-RESULTS = f"results/{config['name']}"
-LOGS = f"logs/{config['name']}"
-BENCHMARKS = f"{RESULTS}/benchmarks"
+
+pathvars:
+    results=f"results/{config['name']}",
+    logs=f"logs/{config['name']}",
+
+
 ENVIRONMENT = str(project_file("envs", "crossmir.yaml"))
+# Absolute, because `use rule` would look for a script beside the file that uses the rule.
+DRAW_FIGURE = str(project_file("workflow", "scripts", "report", "draw_figure.py"))
 
-
-def code_of(script):
-    """A param that reruns a rule when the library code behind its script, or the energy model, changes."""
-    path = project_file("workflow", "scripts", f"{script}.py")
-    folds = any(file.parent.name == "folding" for file in imported_files(path))
-    return code_digest(path) + (version("ViennaRNA") if folds else "")
+SOURCE_AT = {}
+RECORDED = set()
+MIRRORED = set()
+REPORTED = []
 
 
 def allowance(mem_mb, runtime):
@@ -25,11 +26,6 @@ def allowance(mem_mb, runtime):
         "mem_mb": lambda wildcards, attempt: mem_mb * 2 ** (attempt - 1),
         "runtime": lambda wildcards, attempt: runtime * 2 ** (attempt - 1),
     }
-
-
-SOURCE_AT = {}
-RECORDED = set()
-MIRRORED = set()
 
 
 def source_file(source, optional=False):
@@ -43,17 +39,34 @@ def source_file(source, optional=False):
         RECORDED.add(located.path)
         if is_address(source.origin):
             MIRRORED.add(located.path)
-    return located.path
+    return as_input(located)
 
 
-def sources_of(wildcards, input):
-    """A param with the Source of each input file."""
-    return [SOURCE_AT[path] for path in input]
+def as_input(source):
+    """A file on disk counts by its content, not its date (ancient), and takes no module's prefix (local)."""
+    return ancient(local(source.path)) if source.on_disk else source.path
 
 
-def stamps_of(paths):
-    """A param that reruns a rule when one of its source files is replaced.
+def sources_at(paths):
+    """The Source behind each path, in a fixed order."""
+    return [SOURCE_AT[path] for path in sorted(paths)]
 
-    Call it from a function of the wildcards alone: Snakemake does not track params derived from `input`.
-    """
-    return [SOURCE_AT[path].stamp for path in sorted(paths)]
+
+def reported(study, section, title, caption, show, link=()):
+    """Put a result in report.html and in `snakemake --report`, and return its files. See Entry."""
+    entry = Entry(study, section, Path(caption).stem, title, tuple(show), tuple(link))
+    REPORTED.append(entry)
+    place = {"caption": str(REPORT_SOURCES / caption), "category": study.title, "subcategory": section}
+    labels = {file: {"Result": title, "File": Path(file).name} for file in entry.files}
+    return [report(f"<results>/{file}", labels=labels[file], **place) for file in entry.files]
+
+
+def results_of(study):
+    """The files that a study's targets report."""
+    return [file for entry in REPORTED if entry.study == study for file in getattr(rules, entry.name).input]
+
+
+def name_report():
+    """Say where the report is, if this run asked for it."""
+    if any(job.rule is rules.write_report.rule for job in workflow.dag.jobs):
+        print(f"Open the report: {Path(rules.write_report.output.page).resolve()}")

@@ -1,9 +1,8 @@
 # The shipped detector and its benchmarks. The default target asks for none of these.
 
 from crossmir.studies.detector import sources as model_sources
-from crossmir.datasets.catalogue import mirbase
+from crossmir.datasets.catalogue import cds_of, mirbase
 
-MODELS = f"{RESULTS}/models"
 DETECTOR_TEST_FOLDS = [1, 2, 3, 4]
 DETECTOR_SOURCES = {
     "release21": source_file(mirbase(21), optional=True),
@@ -13,9 +12,7 @@ DETECTOR_SOURCES = {
 }
 MIRGENEDB_FILES = [source_file(source, optional=True) for source in model_sources.MIRGENEDB_SNAPSHOT]
 GENOME_FILES = {code: source_file(source, optional=True) for code, source in model_sources.GENOMES.items()}
-DETECTOR_CDS = {
-    code: SPECIES_FILES[code]["cds"] for code in model_sources.CDS_SPECIES if code in SPECIES_FILES
-}
+DETECTOR_CDS = {code: source_file(cds_of(code), optional=True) for code in model_sources.CDS_SPECIES}
 DEEPMIRGENE_FILES = {
     name: source_file(source, optional=True) for name, source in model_sources.DEEPMIRGENE.items()
 }
@@ -28,16 +25,13 @@ rule group_precursors:
         release22=DETECTOR_SOURCES["release22"],
         mirgenedb=MIRGENEDB_FILES,
     output:
-        precursors=f"{MODELS}/precursors.parquet",
+        precursors="<results>/models/precursors.parquet",
     log:
-        f"{LOGS}/models/precursors.log",
+        "<logs>/models/precursors.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=1000, runtime=10),
-    params:
-        code=code_of("detector/group_precursors"),
-        stamps=lambda wildcards: stamps_of([*DETECTOR_SOURCES.values(), *MIRGENEDB_FILES]),
     script:
         "../scripts/detector/group_precursors.py"
 
@@ -50,18 +44,14 @@ rule collect_examples:
         cds=list(DETECTOR_CDS.values()),
         genomes=list(GENOME_FILES.values()),
     output:
-        examples=f"{MODELS}/examples.parquet",
+        examples="<results>/models/examples.parquet",
     log:
-        f"{LOGS}/models/examples.log",
+        "<logs>/models/examples.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=2000, runtime=20),
     params:
-        code=code_of("detector/collect_examples"),
-        stamps=lambda wildcards: stamps_of(
-            [*DETECTOR_SOURCES.values(), *DETECTOR_CDS.values(), *GENOME_FILES.values()]
-        ),
         cds=list(DETECTOR_CDS),
         genomes=list(GENOME_FILES),
         seed=config["seed"],
@@ -74,15 +64,14 @@ rule fit_detector:
     input:
         examples=rules.collect_examples.output.examples,
     output:
-        model=f"{MODELS}/detector.npz",
+        model="<results>/models/detector.npz",
     log:
-        f"{LOGS}/models/detector.log",
+        "<logs>/models/detector.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=2000, runtime=20),
     params:
-        code=code_of("detector/fit_detector"),
         seed=config["seed"],
     script:
         "../scripts/detector/fit_detector.py"
@@ -95,15 +84,14 @@ rule test_detector:
         precursors=rules.group_precursors.output.precursors,
         motifs=MOTIF_FILE,
     output:
-        scores=f"{MODELS}/folds/{{fold,[0-4]}}.parquet",
+        scores="<results>/models/folds/{fold,[0-4]}.parquet",
     log:
-        f"{LOGS}/models/folds/{{fold}}.log",
+        "<logs>/models/folds/{fold}.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=2000, runtime=20),
     params:
-        code=code_of("detector/test_detector"),
         baseline_size=250,
         seed=config["seed"],
     script:
@@ -113,19 +101,17 @@ rule test_detector:
 rule summarise_detector_tests:
     """How good is the detector on known and new species and families, and on each kind of decoy?"""
     input:
-        scores=expand(f"{MODELS}/folds/{{fold}}.parquet", fold=DETECTOR_TEST_FOLDS),
+        scores=expand("<results>/models/folds/{fold}.parquet", fold=DETECTOR_TEST_FOLDS),
     output:
-        precision=f"{MODELS}/benchmarks/detector_precision.tsv",
-        calls=f"{MODELS}/benchmarks/detector_calls.tsv",
-        calibration=f"{MODELS}/benchmarks/detector_calibration.tsv",
+        precision="<results>/models/benchmarks/detector_precision.tsv",
+        calls="<results>/models/benchmarks/detector_calls.tsv",
+        calibration="<results>/models/benchmarks/detector_calibration.tsv",
     log:
-        f"{LOGS}/models/benchmarks/detector.log",
+        "<logs>/models/benchmarks/detector.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=1000, runtime=10),
-    params:
-        code=code_of("detector/summarise_detector_tests"),
     script:
         "../scripts/detector/summarise_detector_tests.py"
 
@@ -135,16 +121,14 @@ rule run_deepmirgene_benchmark:
     input:
         **DEEPMIRGENE_FILES,
     output:
-        precision=f"{MODELS}/benchmarks/deepmirgene.tsv",
+        precision="<results>/models/benchmarks/deepmirgene.tsv",
     log:
-        f"{LOGS}/models/benchmarks/deepmirgene.log",
+        "<logs>/models/benchmarks/deepmirgene.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=1000, runtime=20),
     params:
-        code=code_of("detector/run_deepmirgene_benchmark"),
-        stamps=lambda wildcards: stamps_of(DEEPMIRGENE_FILES.values()),
         seed=config["seed"],
     script:
         "../scripts/detector/run_deepmirgene_benchmark.py"

@@ -3,7 +3,6 @@
 from crossmir.datasets.catalogue import users_file
 from crossmir.paths import PACKAGE
 
-SCAN = f"{RESULTS}/scan"
 SHIPPED_DETECTOR = str(project_file("resources", "models", "detector.npz"))
 SCAN_MODEL = source_file(
     users_file("detector.npz", config["scan"]["model"] or SHIPPED_DETECTOR), optional=True
@@ -17,16 +16,14 @@ rule search_genome:
         genome=SCAN_GENOME,
         model=SCAN_MODEL,
     output:
-        hits=f"{SCAN}/hits/{{share}}_of_{{shares}}.parquet",
+        hits="<results>/scan/hits/{share}_of_{shares}.parquet",
     log:
-        f"{LOGS}/scan/hits/{{share}}_of_{{shares}}.log",
+        "<logs>/scan/hits/{share}_of_{shares}.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=1000, runtime=240),
     params:
-        code=code_of("genome/search_genome"),
-        stamps=lambda wildcards: stamps_of([SCAN_GENOME, SCAN_MODEL]),
         kingdom=config["scan"]["kingdom"],
     script:
         "../scripts/genome/search_genome.py"
@@ -44,19 +41,17 @@ rule rank_loci:
         known=sorted(project_file("resources", "mirbase21").glob("*.fa.gz")),
         page=sorted((PACKAGE / "pages" / "candidate_page").glob("*")),
     output:
-        gff3=f"{SCAN}/loci.gff3",
-        bed=f"{SCAN}/loci.bed",
-        fasta=f"{SCAN}/loci.fa",
-        report=f"{SCAN}/loci.html",
+        gff3="<results>/scan/loci.gff3",
+        bed="<results>/scan/loci.bed",
+        fasta="<results>/scan/loci.fa",
+        report="<results>/scan/loci.html",
     log:
-        f"{LOGS}/scan/loci.log",
+        "<logs>/scan/loci.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=1000, runtime=30),
     params:
-        code=code_of("genome/rank_loci"),
-        stamps=lambda wildcards: stamps_of([SCAN_MODEL]),
         prior=config["scan"]["prior"],
         min_probability=config["scan"]["min_probability"],
     script:
@@ -71,17 +66,15 @@ rule evaluate_scan:
         known=[DETECTOR_SOURCES["release21"], DETECTOR_SOURCES["release22"]],
         lineages=TAXONOMY,
     output:
-        loci=f"{MODELS}/benchmarks/scan_{{genome}}_loci.tsv",
-        recall=f"{MODELS}/benchmarks/scan_{{genome}}_recall.tsv",
+        loci="<results>/models/benchmarks/scan_{genome}_loci.tsv",
+        recall="<results>/models/benchmarks/scan_{genome}_recall.tsv",
     log:
-        f"{LOGS}/models/benchmarks/scan_{{genome}}.log",
+        "<logs>/models/benchmarks/scan_{genome}.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=2000, runtime=20),
     params:
-        code=code_of("genome/evaluate_scan"),
-        stamps=lambda wildcards: stamps_of([*DETECTOR_SOURCES.values(), GENOME_FILES[wildcards.genome]]),
         kingdom=lookup("{genome}", within=model_sources.GENOME_KINGDOMS),
         seed=config["seed"],
     script:

@@ -1,12 +1,14 @@
 # The model behind `crossmir origin`, and its evaluation with species held out.
 
-ORIGIN_TRIALS = f"{RESULTS}/models/origin_trials"
-ORIGIN_HAIRPINS = project_file("resources", "mirbase21", "hairpin.fa.gz")
+from crossmir.datasets.catalogue import mirbase
+from crossmir.datasets.taxonomy import TAXONOMY
+
+ORIGIN_HAIRPINS = source_file(mirbase(21), optional=True)
 ORIGIN_PARTS = {"validation": ["validation"], "test": ["test1", "test2", "test3"]}
 ORIGIN_ROWS = ["calls", "forced", "verdicts", "decoys"]
 ORIGIN_TABLES = ["calls", "ranks", "contamination", "decoys"]
-ORIGIN_MODEL = f"{RESULTS}/models/origin.npz"
-ORIGIN_BENCHMARKS = expand(f"{RESULTS}/models/benchmarks/origin_test_{{table}}.tsv", table=ORIGIN_TABLES)
+ORIGIN_MODEL = "<results>/models/origin.npz"
+ORIGIN_BENCHMARKS = expand("<results>/models/benchmarks/origin_test_{table}.tsv", table=ORIGIN_TABLES)
 
 
 rule fit_origin_model:
@@ -18,13 +20,12 @@ rule fit_origin_model:
     output:
         model=ORIGIN_MODEL,
     log:
-        f"{LOGS}/models/origin.log",
+        "<logs>/models/origin.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=2000, runtime=10),
     params:
-        code=code_of("origin/fit_origin_model"),
         seed=config["seed"],
         part="none",
     script:
@@ -33,12 +34,10 @@ rule fit_origin_model:
 
 use rule fit_origin_model as fit_origin_model_without_part with:
     output:
-        model=f"{ORIGIN_TRIALS}/{{part}}/origin.npz",
+        model="<results>/models/origin_trials/{part}/origin.npz",
     log:
-        f"{LOGS}/models/origin_trials/{{part}}/origin.log",
+        "<logs>/models/origin_trials/{part}/origin.log",
     params:
-        code=code_of("origin/fit_origin_model"),
-        seed=config["seed"],
         part="{part}",
 
 
@@ -47,15 +46,13 @@ rule group_origin_families:
     input:
         hairpins=ORIGIN_HAIRPINS,
     output:
-        families=f"{ORIGIN_TRIALS}/families.tsv",
+        families="<results>/models/origin_trials/families.tsv",
     log:
-        f"{LOGS}/models/origin_trials/families.log",
+        "<logs>/models/origin_trials/families.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=1000, runtime=10),
-    params:
-        code=code_of("origin/group_origin_families"),
     script:
         "../scripts/origin/group_origin_families.py"
 
@@ -69,15 +66,14 @@ rule place_held_out_species:
         genes=[project_file("resources", "cds", f"{code}.fa.gz") for code in ("dre", "mmu")],
         lineages=TAXONOMY,
     output:
-        **{rows: f"{ORIGIN_TRIALS}/{{part}}/{rows}.parquet" for rows in ORIGIN_ROWS},
+        **{rows: f"<results>/models/origin_trials/{{part}}/{rows}.parquet" for rows in ORIGIN_ROWS},
     log:
-        f"{LOGS}/models/origin_trials/{{part}}/trial.log",
+        "<logs>/models/origin_trials/{part}/trial.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=2000, runtime=10),
     params:
-        code=code_of("origin/place_held_out_species"),
         seed=config["seed"],
     script:
         "../scripts/origin/place_held_out_species.py"
@@ -88,14 +84,15 @@ rule summarise_origin_trials:
     input:
         **{
             rows: expand(
-                f"{ORIGIN_TRIALS}/{{part}}/{rows}.parquet", part=lookup(dpath="{split}", within=ORIGIN_PARTS)
+                f"<results>/models/origin_trials/{{part}}/{rows}.parquet",
+                part=lookup(dpath="{split}", within=ORIGIN_PARTS),
             )
             for rows in ORIGIN_ROWS
         },
     output:
-        **{table: f"{RESULTS}/models/benchmarks/origin_{{split}}_{table}.tsv" for table in ORIGIN_TABLES},
+        **{table: f"<results>/models/benchmarks/origin_{{split}}_{table}.tsv" for table in ORIGIN_TABLES},
     log:
-        f"{LOGS}/models/benchmarks/origin_{{split}}.log",
+        "<logs>/models/benchmarks/origin_{split}.log",
     wildcard_constraints:
         split="|".join(ORIGIN_PARTS),
     conda:
@@ -103,7 +100,6 @@ rule summarise_origin_trials:
     resources:
         **allowance(mem_mb=1000, runtime=5),
     params:
-        code=code_of("origin/summarise_origin_trials"),
         seed=config["seed"],
     script:
         "../scripts/origin/summarise_origin_trials.py"

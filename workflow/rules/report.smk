@@ -1,50 +1,42 @@
-# One page of all results, and the targets that contents.yaml declares.
-
-from crossmir.studies.report.contents import REPORT_SOURCES, by_target, read_contents
-
-REPORT = f"{RESULTS}/report.html"
-ENTRIES = read_contents()
-# Each result, with the caption and categories that `snakemake --report` shows.
-CAPTIONED = {
-    file: report(
-        f"{RESULTS}/{file}",
-        caption=f"{REPORT_SOURCES}/{entry.name}.rst",
-        category=entry.study.title,
-        subcategory=entry.section,
-        labels={"Result": entry.title, "File": Path(file).name},
-    )
-    for entry in ENTRIES
-    for file in entry.show + entry.link
-}
+# One page of all results, and a target for each of its parts.
 
 
 report: "../report/run.rst"
 
 
+rule lopes:
+    """Every figure and table of Lopes 2016."""
+    input:
+        results_of(LOPES),
+
+
+rule yousef:
+    """Every figure and table of Yousef 2017."""
+    input:
+        results_of(YOUSEF),
+
+
+rule provenance:
+    """Where the inputs came from."""
+    input:
+        results_of(PROVENANCE),
+
+
 rule write_report:
     """Gather every figure and table, with its caption, in one self-contained page."""
     input:
-        results=list(CAPTIONED.values()),
+        results=[*rules.lopes.input, *rules.yousef.input, *rules.provenance.input],
         texts=sorted(REPORT_SOURCES.iterdir()),
     output:
-        page=REPORT,
+        page="<results>/report.html",
     log:
-        f"{LOGS}/report.log",
+        "<logs>/report.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=500, runtime=5),
     params:
-        code=code_of("report/write_report"),
+        entries=REPORTED,
         settings=config,
     script:
         "../scripts/report/write_report.py"
-
-
-for target, entries in by_target(ENTRIES).items():
-
-    rule:
-        name:
-            target
-        input:
-            [CAPTIONED[file] for entry in entries for file in entry.show + entry.link],

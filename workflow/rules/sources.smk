@@ -2,7 +2,9 @@
 
 from crossmir.datasets.sources import DOWNLOADS
 
-SOURCES = f"{RESULTS}/sources.tsv"
+# Public hosts turn away a client that opens many transfers. `--resources downloads=N` overrides this.
+if "downloads" not in workflow.global_resources:
+    workflow.register_resource("downloads", 3)
 
 
 rule download_source:
@@ -16,8 +18,9 @@ rule download_source:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=500, runtime=60),
+        downloads=1,
     params:
-        source=lambda wildcards, output: SOURCE_AT[output.file],
+        source=lambda wildcards: SOURCE_AT[f"{DOWNLOADS}/{wildcards.origin}/{wildcards.name}"],
     script:
         "../scripts/sources/download_source.py"
 
@@ -25,19 +28,17 @@ rule download_source:
 rule record_sources:
     """List the origin and checksum of every input file."""
     input:
-        files=lambda wildcards: sorted(RECORDED),
+        files=lambda wildcards: list(map(as_input, sources_at(RECORDED))),
     output:
-        table=SOURCES,
+        table="<results>/sources.tsv",
     log:
-        f"{LOGS}/sources.log",
+        "<logs>/sources.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=500, runtime=15),
     params:
-        code=code_of("sources/record_sources"),
-        sources=sources_of,
-        stamps=lambda wildcards: stamps_of(RECORDED),
+        sources=lambda wildcards: sources_at(RECORDED),
     script:
         "../scripts/sources/record_sources.py"
 
@@ -45,16 +46,27 @@ rule record_sources:
 rule fill_mirror:
     """Gather the study's downloads in a folder that a machine without internet can use as its mirror."""
     input:
-        files=lambda wildcards: sorted(MIRRORED),
+        files=lambda wildcards: list(map(as_input, sources_at(MIRRORED))),
     log:
-        f"{LOGS}/fill_mirror.log",
+        "<logs>/fill_mirror.log",
     localrule: True
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=500, runtime=30),
     params:
-        sources=sources_of,
+        sources=lambda wildcards: sources_at(MIRRORED),
         folder=config["fill_mirror"],
     script:
         "../scripts/sources/fill_mirror.py"
+
+
+rule input_sources:
+    input:
+        reported(
+            PROVENANCE,
+            section="Inputs",
+            title="Sources and checksums",
+            caption="input_sources.rst",
+            show=["sources.tsv"],
+        ),

@@ -5,7 +5,6 @@ from crossmir.datasets.taxonomy import TAXONOMY
 from crossmir.studies.yousef.design import motif_source
 from crossmir.studies.yousef.taxa import read_plan
 
-YOUSEF = f"{RESULTS}/yousef"
 PLAN = read_plan(config["yousef"])
 TAXA, COMPARISONS = PLAN.sides, PLAN.comparisons
 RELEASE = mirbase(config["yousef"]["release"])
@@ -13,7 +12,7 @@ RELEASE_FILE = source_file(RELEASE)
 MOTIF_SOURCES = [motif_source(fold) for fold in range(config["yousef"]["folds"] + 1)]
 ROUND_SETTINGS = {name: config["yousef"][name] for name in ("rounds", "folds", "trees", "selected")}
 COUNTS_OF = {
-    name: [f"{YOUSEF}/comparisons/{pair.folder}/counts.tsv" for pair in experiment.comparisons]
+    name: [f"<results>/yousef/comparisons/{pair.folder}/counts.tsv" for pair in experiment.comparisons]
     for name, experiment in PLAN.experiments.items()
 }
 
@@ -23,17 +22,15 @@ rule deal_folds:
     input:
         hairpins=RELEASE_FILE,
     output:
-        pool=f"{YOUSEF}/hairpins.tsv",
+        pool="<results>/yousef/hairpins.tsv",
     log:
-        f"{LOGS}/yousef/hairpins.log",
+        "<logs>/yousef/hairpins.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=1500, runtime=15),
     params:
-        code=code_of("yousef/deal_folds"),
         source=RELEASE,
-        stamps=lambda wildcards: stamps_of([RELEASE_FILE]),
         settings={"seed": config["seed"]}
         | {name: config["yousef"][name] for name in ("species", "folds", "similarity", "identity")},
     script:
@@ -45,16 +42,15 @@ rule prepare_taxon:
     input:
         pool=rules.deal_folds.output.pool,
     output:
-        hairpins=f"{YOUSEF}/taxa/{{taxon}}/hairpins.tsv",
-        motifs=[f"{YOUSEF}/taxa/{{taxon}}/{source}.meme" for source in MOTIF_SOURCES],
+        hairpins="<results>/yousef/taxa/{taxon}/hairpins.tsv",
+        motifs=[f"<results>/yousef/taxa/{{taxon}}/{source}.meme" for source in MOTIF_SOURCES],
     log:
-        f"{LOGS}/yousef/taxa/{{taxon}}.log",
+        "<logs>/yousef/taxa/{taxon}.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=1000, runtime=15),
     params:
-        code=code_of("yousef/prepare_taxon"),
         identity=config["yousef"]["identity"],
         folds=config["yousef"]["folds"],
         motifs=config["yousef"]["motifs"],
@@ -69,15 +65,14 @@ rule describe_taxa:
     input:
         hairpins=expand(rules.prepare_taxon.output.hairpins, taxon=TAXA),
     output:
-        table=f"{YOUSEF}/tables/taxa.tsv",
+        table="<results>/yousef/tables/taxa.tsv",
     log:
-        f"{LOGS}/yousef/tables/taxa.log",
+        "<logs>/yousef/tables/taxa.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=500, runtime=5),
     params:
-        code=code_of("yousef/describe_taxa"),
         taxa=list(TAXA.values()),
     script:
         "../scripts/yousef/describe_taxa.py"
@@ -99,16 +94,15 @@ rule compare_taxa:
             rules.prepare_taxon.output.motifs, taxon=COMPARISONS[wildcards.comparison].negative.folder
         ),
     output:
-        counts=f"{YOUSEF}/comparisons/{{comparison}}/counts.tsv",
-        gains=f"{YOUSEF}/comparisons/{{comparison}}/gains.tsv",
+        counts="<results>/yousef/comparisons/{comparison}/counts.tsv",
+        gains="<results>/yousef/comparisons/{comparison}/gains.tsv",
     log:
-        f"{LOGS}/yousef/comparisons/{{comparison}}.log",
+        "<logs>/yousef/comparisons/{comparison}.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=1500, runtime=30),
     params:
-        code=code_of("yousef/compare_taxa"),
         comparison=lambda wildcards: COMPARISONS[wildcards.comparison],
         settings=ROUND_SETTINGS,
         seed=config["seed"],
@@ -122,16 +116,17 @@ rule compare_clades:
         counts=COUNTS_OF["table1"],
         lineages=TAXONOMY,
     output:
-        table=f"{YOUSEF}/tables/table1.tsv",
-        measures=f"{YOUSEF}/tables/table1_measures.tsv",
+        table="<results>/yousef/tables/<table>.tsv",
+        measures="<results>/yousef/tables/<table>_measures.tsv",
     log:
-        f"{LOGS}/yousef/tables/table1.log",
+        "<logs>/yousef/tables/<table>.log",
+    pathvars:
+        table="table1",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=500, runtime=5),
     params:
-        code=code_of("yousef/tabulate_comparisons"),
         experiment=PLAN.experiments["table1"],
     script:
         "../scripts/yousef/tabulate_comparisons.py"
@@ -142,13 +137,9 @@ use rule compare_clades as compare_nematodes with:
     input:
         counts=COUNTS_OF["table2"],
         lineages=TAXONOMY,
-    output:
-        table=f"{YOUSEF}/tables/table2.tsv",
-        measures=f"{YOUSEF}/tables/table2_measures.tsv",
-    log:
-        f"{LOGS}/yousef/tables/table2.log",
+    pathvars:
+        table="table2",
     params:
-        code=code_of("yousef/tabulate_comparisons"),
         experiment=PLAN.experiments["table2"],
 
 
@@ -157,13 +148,9 @@ use rule compare_clades as compare_fishes with:
     input:
         counts=COUNTS_OF["table3"],
         lineages=TAXONOMY,
-    output:
-        table=f"{YOUSEF}/tables/table3.tsv",
-        measures=f"{YOUSEF}/tables/table3_measures.tsv",
-    log:
-        f"{LOGS}/yousef/tables/table3.log",
+    pathvars:
+        table="table3",
     params:
-        code=code_of("yousef/tabulate_comparisons"),
         experiment=PLAN.experiments["table3"],
 
 
@@ -172,13 +159,9 @@ use rule compare_clades as compare_taxon_sizes with:
     input:
         counts=COUNTS_OF["fig2"],
         lineages=TAXONOMY,
-    output:
-        table=f"{YOUSEF}/tables/fig2.tsv",
-        measures=f"{YOUSEF}/tables/fig2_measures.tsv",
-    log:
-        f"{LOGS}/yousef/tables/fig2.log",
+    pathvars:
+        table="fig2",
     params:
-        code=code_of("yousef/tabulate_comparisons"),
         experiment=PLAN.experiments["fig2"],
 
 
@@ -190,17 +173,15 @@ rule rank_features:
             for pair in PLAN.experiments["table1"].grid
         ],
     output:
-        ranking=f"{YOUSEF}/tables/ranking.tsv",
-        motif_ranking=f"{YOUSEF}/tables/motif_ranking.tsv",
-        leaders=f"{YOUSEF}/tables/leading_features.tsv",
+        ranking="<results>/yousef/tables/ranking.tsv",
+        motif_ranking="<results>/yousef/tables/motif_ranking.tsv",
+        leaders="<results>/yousef/tables/leading_features.tsv",
     log:
-        f"{LOGS}/yousef/tables/ranking.log",
+        "<logs>/yousef/tables/ranking.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=500, runtime=5),
-    params:
-        code=code_of("yousef/rank_features"),
     script:
         "../scripts/yousef/rank_features.py"
 
@@ -210,16 +191,15 @@ rule run_null_test:
     input:
         pool=rules.deal_folds.output.pool,
     output:
-        table=f"{YOUSEF}/tables/null_test.tsv",
-        measures=f"{YOUSEF}/tables/null_test_measures.tsv",
+        table="<results>/yousef/tables/null_test.tsv",
+        measures="<results>/yousef/tables/null_test_measures.tsv",
     log:
-        f"{LOGS}/yousef/tables/null_test.log",
+        "<logs>/yousef/tables/null_test.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=1500, runtime=30),
     params:
-        code=code_of("yousef/run_null_test"),
         identity=config["yousef"]["identity"],
         motifs=config["yousef"]["motifs"],
         taxon=PLAN.null_taxon,
@@ -234,15 +214,14 @@ rule compare_all_pairs:
     input:
         pool=rules.deal_folds.output.pool,
     output:
-        pairs=f"{YOUSEF}/tables/all_pairs.tsv",
+        pairs="<results>/yousef/tables/all_pairs.tsv",
     log:
-        f"{LOGS}/yousef/tables/all_pairs.log",
+        "<logs>/yousef/tables/all_pairs.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=1000, runtime=30),
     params:
-        code=code_of("yousef/compare_all_pairs"),
         settings={"seed": config["seed"]}
         | config["yousef"]["all_pairs"]
         | {name: config["yousef"][name] for name in ("identity", "folds", "trees")},
@@ -256,18 +235,17 @@ rule infer_species_tree:
         pairs=rules.compare_all_pairs.output.pairs,
         lineages=TAXONOMY,
     output:
-        matrix=f"{YOUSEF}/tables/accuracy_matrix.tsv",
-        agreement=f"{YOUSEF}/tables/tree_agreement.tsv",
-        implied=f"{YOUSEF}/trees/implied.nwk",
-        taxonomy=f"{YOUSEF}/trees/taxonomy.nwk",
+        matrix="<results>/yousef/tables/accuracy_matrix.tsv",
+        agreement="<results>/yousef/tables/tree_agreement.tsv",
+        implied="<results>/yousef/trees/implied.nwk",
+        taxonomy="<results>/yousef/trees/taxonomy.nwk",
     log:
-        f"{LOGS}/yousef/tables/tree.log",
+        "<logs>/yousef/tables/tree.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=1000, runtime=10),
     params:
-        code=code_of("yousef/infer_species_tree"),
         seed=config["seed"],
     script:
         "../scripts/yousef/infer_species_tree.py"
@@ -276,61 +254,42 @@ rule infer_species_tree:
 rule judge_yousef_claims:
     """How close are our numbers to the paper's, and which of its claims hold?"""
     input:
-        **{name: f"{YOUSEF}/tables/{name}_measures.tsv" for name in PLAN.experiments},
+        **{name: f"<results>/yousef/tables/{name}_measures.tsv" for name in PLAN.experiments},
         ranking=rules.rank_features.output.ranking,
         published=project_file("resources", "published", "yousef_text.tsv"),
     output:
-        numbers=f"{YOUSEF}/tables/paper.tsv",
-        claims=f"{YOUSEF}/tables/claims.tsv",
+        numbers="<results>/yousef/tables/paper.tsv",
+        claims="<results>/yousef/tables/claims.tsv",
     log:
-        f"{LOGS}/yousef/tables/claims.log",
+        "<logs>/yousef/tables/claims.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=500, runtime=5),
     params:
-        code=code_of("yousef/judge_yousef_claims"),
         alpha=config["yousef"]["alpha"],
     script:
         "../scripts/yousef/judge_yousef_claims.py"
 
 
-rule draw_it_share:
-    """Draw Figure 1."""
+# Figure 1: the share of information-theoretic features among the top ranked.
+use rule draw_classifier_ranking as draw_it_share with:
     input:
         ranking=rules.rank_features.output.ranking,
-    output:
-        png=f"{YOUSEF}/figures/fig1.png",
-        pdf=f"{YOUSEF}/figures/fig1.pdf",
-    log:
-        f"{LOGS}/yousef/figures/fig1.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **allowance(mem_mb=500, runtime=5),
+    pathvars:
+        figure="yousef/figures/fig1",
     params:
-        code=code_of("yousef/draw_it_share"),
-    script:
-        "../scripts/yousef/draw_it_share.py"
+        draw="crossmir.studies.yousef.figures.paper:draw_it_share",
 
 
-rule draw_size_effect:
-    """Draw Figure 2."""
+# Figure 2: accuracy against the number of hairpins.
+use rule draw_classifier_ranking as draw_size_effect with:
     input:
         measures=rules.compare_taxon_sizes.output.measures,
-    output:
-        png=f"{YOUSEF}/figures/fig2.png",
-        pdf=f"{YOUSEF}/figures/fig2.pdf",
-    log:
-        f"{LOGS}/yousef/figures/fig2.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **allowance(mem_mb=500, runtime=5),
+    pathvars:
+        figure="yousef/figures/fig2",
     params:
-        code=code_of("yousef/draw_size_effect"),
-    script:
-        "../scripts/yousef/draw_size_effect.py"
+        draw="crossmir.studies.yousef.figures.paper:draw_size_effect",
 
 
 rule draw_pair_trees:
@@ -340,15 +299,136 @@ rule draw_pair_trees:
         implied=rules.infer_species_tree.output.implied,
         taxonomy=rules.infer_species_tree.output.taxonomy,
     output:
-        png=f"{YOUSEF}/figures/all_pairs.png",
-        pdf=f"{YOUSEF}/figures/all_pairs.pdf",
+        png="<results>/yousef/figures/all_pairs.png",
+        pdf="<results>/yousef/figures/all_pairs.pdf",
     log:
-        f"{LOGS}/yousef/figures/all_pairs.log",
+        "<logs>/yousef/figures/all_pairs.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=500, runtime=5),
-    params:
-        code=code_of("yousef/draw_pair_trees"),
     script:
         "../scripts/yousef/draw_pair_trees.py"
+
+
+rule yousef_taxa:
+    input:
+        reported(
+            YOUSEF,
+            section="1. Data",
+            title="Taxa",
+            caption="yousef_taxa.rst",
+            show=["yousef/tables/taxa.tsv"],
+        ),
+
+
+rule yousef_table1:
+    input:
+        reported(
+            YOUSEF,
+            section="2. Accuracy",
+            title="Table 1. Between clades",
+            caption="yousef_table1.rst",
+            show=["yousef/tables/table1.tsv"],
+            link=["yousef/tables/table1_measures.tsv"],
+        ),
+
+
+rule yousef_table2:
+    input:
+        reported(
+            YOUSEF,
+            section="2. Accuracy",
+            title="Table 2. Against nematodes",
+            caption="yousef_table2.rst",
+            show=["yousef/tables/table2.tsv"],
+            link=["yousef/tables/table2_measures.tsv"],
+        ),
+
+
+rule yousef_table3:
+    input:
+        reported(
+            YOUSEF,
+            section="2. Accuracy",
+            title="Table 3. Against fishes",
+            caption="yousef_table3.rst",
+            show=["yousef/tables/table3.tsv"],
+            link=["yousef/tables/table3_measures.tsv"],
+        ),
+
+
+rule yousef_fig1:
+    input:
+        reported(
+            YOUSEF,
+            section="3. Features and size",
+            title="Figure 1. IT features among the top ranked",
+            caption="yousef_fig1.rst",
+            show=["yousef/figures/fig1.png", "yousef/tables/leading_features.tsv"],
+            link=["yousef/figures/fig1.pdf", "yousef/tables/ranking.tsv", "yousef/tables/motif_ranking.tsv"],
+        ),
+
+
+rule yousef_fig2:
+    input:
+        reported(
+            YOUSEF,
+            section="3. Features and size",
+            title="Figure 2. Accuracy against size",
+            caption="yousef_fig2.rst",
+            show=["yousef/figures/fig2.png"],
+            link=["yousef/figures/fig2.pdf", "yousef/tables/fig2.tsv", "yousef/tables/fig2_measures.tsv"],
+        ),
+
+
+rule yousef_all_pairs:
+    input:
+        reported(
+            YOUSEF,
+            section="4. All pairs of species",
+            title="The implied tree beside the taxonomy",
+            caption="yousef_all_pairs.rst",
+            show=["yousef/figures/all_pairs.png", "yousef/tables/tree_agreement.tsv"],
+            link=[
+                "yousef/figures/all_pairs.pdf",
+                "yousef/tables/all_pairs.tsv",
+                "yousef/tables/accuracy_matrix.tsv",
+                "yousef/trees/implied.nwk",
+                "yousef/trees/taxonomy.nwk",
+            ],
+        ),
+
+
+rule yousef_paper:
+    input:
+        reported(
+            YOUSEF,
+            section="5. Beside the paper",
+            title="Accuracy, ours and published",
+            caption="yousef_paper.rst",
+            show=["yousef/tables/paper.tsv"],
+        ),
+
+
+rule yousef_claims:
+    input:
+        reported(
+            YOUSEF,
+            section="5. Beside the paper",
+            title="The paper's claims",
+            caption="yousef_claims.rst",
+            show=["yousef/tables/claims.tsv"],
+        ),
+
+
+rule yousef_null:
+    input:
+        reported(
+            YOUSEF,
+            section="6. Checks",
+            title="Null test",
+            caption="yousef_null.rst",
+            show=["yousef/tables/null_test.tsv"],
+            link=["yousef/tables/null_test_measures.tsv"],
+        ),

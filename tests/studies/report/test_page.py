@@ -6,32 +6,38 @@ import pytest
 import yaml
 
 from crossmir.paths import project_file
-from crossmir.studies.report.contents import REPORT_SOURCES, by_target, read_contents
+from crossmir.studies.report.contents import LOPES, YOUSEF, Entry
 from crossmir.studies.report.page import MAX_ROWS, render_page, show_table
 from crossmir.tables import write_table
 from synthetic_lopes import SPECIES
+
+ENTRIES = [
+    Entry(YOUSEF, "1. Data", "yousef_taxa", "Taxa", show=("taxa.tsv",)),
+    Entry(LOPES, "4. Importance", "lopes_fig4", "Figure 4", show=("fig4.png",), link=("fig4.pdf",)),
+    Entry(LOPES, "1. Data", "lopes_species", "Species", show=(LOPES.species,)),
+    Entry(LOPES, "1. Data", "lopes_negatives", "Pseudo hairpins", show=("negatives.tsv",)),
+]
 
 
 @pytest.fixture(scope="module")
 def page(tmp_path_factory):
     results = tmp_path_factory.mktemp("results")
-    for entry in read_contents():
+    for entry in ENTRIES:
         for file in entry.show:
             (results / file).parent.mkdir(parents=True, exist_ok=True)
             write_table(SPECIES.assign(group="<script>{{ 6 * 7 }}"), results / file)
     config = yaml.safe_load(project_file("config", "config.yaml").read_text())
-    return render_page(read_contents(), results, config | {"name": "<b>mine"})
+    return render_page(ENTRIES, results, config | {"name": "<b>mine"})
 
 
-def test_every_target_has_one_text_and_every_text_a_target():
-    entries = read_contents()
-    assert {path.stem for path in REPORT_SOURCES.glob("*.rst")} == {"run", *by_target(entries)}
-    assert len({entry.name for entry in entries}) == len(entries)
+def test_the_page_is_ordered_by_study_and_section(page):
+    order = ["lopes_species", "lopes_negatives", "lopes_fig4", "yousef_taxa"]
+    assert re.findall(r'<article id="(\w+)"', page) == order
 
 
 def test_the_page_needs_no_other_file_and_links_to_all_results(page):
     assert {source[:5] for source in re.findall(r'src="([^"]*)"', page)} == {"data:"}
-    files = {file for entry in read_contents() for file in entry.show + entry.link}
+    files = {file for entry in ENTRIES for file in entry.files}
     assert files <= set(re.findall(r'href="([^"]*)"', page))
 
 

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -10,6 +11,9 @@ from typer.core import TyperCommand
 
 from crossmir.errors import DataError
 from crossmir.paths import project_file
+
+BRIEF_VARIABLE = "CROSSMIR_BRIEF"
+"""Set in the environment, it has the workflow print only progress, warnings and errors."""
 
 _CONFIG_SUFFIXES = (".yaml", ".yml", ".json")
 
@@ -33,11 +37,23 @@ def run(
 
     Targets and all other options go to Snakemake, in any order. Each --configfile and --config adds to
     those before it. Without --cores, --jobs, --executor or --profile, all cores allowed are used.
+    With --quick, only progress and errors are shown.
     """
     for file in _gather_config(context.args)[0]:
         _check_config_file(file, quick)
-    command = [sys.executable, "-m", "snakemake", *snakemake_arguments(context.args, quick)]
-    os.execv(sys.executable, command)
+    arguments = snakemake_arguments(context.args, quick)
+    if quick and not asks_for_details(arguments):
+        os.environ[BRIEF_VARIABLE] = "1"
+    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *arguments])
+
+
+def asks_for_details(arguments: Sequence[str]) -> bool:
+    """Tell whether Snakemake's arguments say how much to print, or ask for a dry run or a cluster."""
+    from snakemake.cli import get_argument_parser
+
+    parsed, _ = get_argument_parser().parse_known_args(list(arguments))
+    options = "verbose", "printshellcmds", "quiet", "dryrun", "executor", "profile"
+    return any(getattr(parsed, option) for option in options)
 
 
 def _check_config_file(file: str, quick: bool) -> None:
@@ -79,6 +95,9 @@ def snakemake_arguments(words: Sequence[str], quick: bool) -> list[str]:
     arguments = [*targets, *options, "--snakefile", str(project_file("Snakefile"))]
     if not (parsed.cores or parsed.jobs or parsed.executor or parsed.profile):
         arguments += ["--cores", str(available_cores())]
+    # Snakemake finds the default profile by itself only in a clone. One in the current folder comes first.
+    if not (parsed.workflow_profile or Path("profiles", "default").exists()):
+        arguments += ["--workflow-profile", str(project_file("workflow", "profiles", "default"))]
     if files:
         arguments += ["--configfile", *files]
     if values:

@@ -1,10 +1,10 @@
 # Lopes 2016 on trial: our numbers beside the paper's, its claims, and experiments that it did not run.
 
 CHECK_FIGURES = {
-    "paper": f"{LOPES}/tables/paper_by_species.tsv",
-    "controls": f"{LOPES}/tables/controls_by_species.tsv",
-    "homology": f"{LOPES}/tables/homology.tsv",
-    "cost": f"{BENCHMARKS}/lopes/extraction_cost.tsv",
+    "paper": "<results>/lopes/tables/paper_by_species.tsv",
+    "controls": "<results>/lopes/tables/controls_by_species.tsv",
+    "homology": "<results>/lopes/tables/homology.tsv",
+    "cost": "<results>/benchmarks/lopes/extraction_cost.tsv",
 }
 
 
@@ -18,16 +18,15 @@ rule compare_with_paper:
         species=rules.describe_data.output.species,
     output:
         by_species=CHECK_FIGURES["paper"],
-        by_classifier=f"{LOPES}/tables/paper_by_classifier.tsv",
-        agreement=f"{LOPES}/tables/paper_agreement.tsv",
+        by_classifier="<results>/lopes/tables/paper_by_classifier.tsv",
+        agreement="<results>/lopes/tables/paper_agreement.tsv",
     log:
-        f"{LOGS}/lopes/tables/paper.log",
+        "<logs>/lopes/tables/paper.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=500, runtime=5),
     params:
-        code=code_of("lopes/compare_with_paper"),
         alpha=config["lopes"]["alpha"],
     script:
         "../../scripts/lopes/compare_with_paper.py"
@@ -41,15 +40,14 @@ rule judge_lopes_claims:
         errors=rules.attribute_errors.output.by_species,
         species=rules.describe_data.output.species,
     output:
-        claims=f"{LOPES}/tables/claims.tsv",
+        claims="<results>/lopes/tables/claims.tsv",
     log:
-        f"{LOGS}/lopes/tables/claims.log",
+        "<logs>/lopes/tables/claims.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=1000, runtime=5),
     params:
-        code=code_of("lopes/judge_lopes_claims"),
         alpha=config["lopes"]["alpha"],
     script:
         "../../scripts/lopes/judge_lopes_claims.py"
@@ -61,15 +59,14 @@ rule run_controls:
         samples=rules.draw_hairpins.output.samples,
         features=rules.extract_features.output.features,
     output:
-        results=f"{LOPES}/controls/{{species}}.tsv",
+        results="<results>/lopes/controls/{species}.tsv",
     log:
-        f"{LOGS}/lopes/controls/{{species}}.log",
+        "<logs>/lopes/controls/{species}.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=800, runtime=5),
     params:
-        code=code_of("lopes/run_controls"),
         filters=config["pseudo_hairpins"]["filters"],
         seed=config["seed"],
     script:
@@ -83,15 +80,14 @@ rule summarise_controls:
         species=rules.describe_data.output.species,
     output:
         by_species=CHECK_FIGURES["controls"],
-        overall=f"{LOPES}/tables/controls.tsv",
+        overall="<results>/lopes/tables/controls.tsv",
     log:
-        f"{LOGS}/lopes/tables/controls.log",
+        "<logs>/lopes/tables/controls.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=500, runtime=5),
     params:
-        code=code_of("lopes/summarise_controls"),
         alpha=config["lopes"]["alpha"],
     script:
         "../../scripts/lopes/summarise_controls.py"
@@ -106,13 +102,12 @@ rule remove_homologues:
     output:
         homology=CHECK_FIGURES["homology"],
     log:
-        f"{LOGS}/lopes/tables/homology.log",
+        "<logs>/lopes/tables/homology.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=1000, runtime=10),
     params:
-        code=code_of("lopes/remove_homologues"),
         similarity=config["redundancy"]["similarity"],
     script:
         "../../scripts/lopes/remove_homologues.py"
@@ -127,39 +122,35 @@ rule measure_costs:
     output:
         costs=CHECK_FIGURES["cost"],
     log:
-        f"{LOGS}/lopes/extraction_cost.log",
+        "<logs>/lopes/extraction_cost.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=1000, runtime=10),
     params:
-        code=code_of("lopes/measure_costs"),
         shuffles=config["lopes"]["shuffles"],
         seed=config["seed"],
     script:
         "../../scripts/lopes/measure_costs.py"
 
 
-rule draw_check:
-    """The figure of one of the experiments above."""
+# The figure of one of the experiments above.
+use rule draw_classifier_ranking as draw_check with:
     input:
         table=lookup("{figure}", within=CHECK_FIGURES),
         species=rules.describe_data.output.species,
     output:
-        multiext(f"{LOPES}/figures/{{figure}}", png=".png", pdf=".pdf"),
+        multiext("<results>/lopes/figures/{figure}", png=".png", pdf=".pdf"),
     log:
-        f"{LOGS}/lopes/figures/{{figure}}.log",
+        "<logs>/lopes/figures/{figure}.log",
     wildcard_constraints:
         figure="|".join(CHECK_FIGURES),
-    conda:
-        ENVIRONMENT
-    resources:
-        **allowance(mem_mb=1000, runtime=5),
     params:
-        code=code_of("lopes/draw_check"),
-        featured=config["lopes"]["featured_classifiers"],
-    script:
-        "../../scripts/lopes/draw_check.py"
+        draw="crossmir.studies.lopes.figures.checks:draw_check",
+        options=lambda wildcards: {
+            "name": wildcards.figure,
+            "featured": config["lopes"]["featured_classifiers"],
+        },
 
 
 rule compare_shuffle_counts:
@@ -168,15 +159,14 @@ rule compare_shuffle_counts:
         samples=rules.draw_hairpins.output.samples,
         features=rules.extract_features.output.features,
     output:
-        comparison=f"{LOPES}/tables/shuffle_check/{{species}}.tsv",
+        comparison="<results>/lopes/tables/shuffle_check/{species}.tsv",
     log:
-        f"{LOGS}/lopes/tables/shuffle_check/{{species}}.log",
+        "<logs>/lopes/tables/shuffle_check/{species}.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=1000, runtime=120),
     params:
-        code=code_of("lopes/compare_shuffle_counts"),
         shuffles=config["lopes"]["shuffle_check"]["shuffles"],
         seed=config["seed"],
         alpha=config["lopes"]["alpha"],
@@ -190,4 +180,78 @@ rule lopes_shuffle_check:
         expand(
             rules.compare_shuffle_counts.output.comparison,
             species=config["lopes"]["shuffle_check"]["species"],
+        ),
+
+
+rule lopes_paper:
+    input:
+        reported(
+            LOPES,
+            section="7. Beside the paper",
+            title="Accuracy, ours and published",
+            caption="lopes_paper.rst",
+            show=["lopes/figures/paper.png", "lopes/tables/paper_agreement.tsv"],
+            link=[
+                "lopes/figures/paper.pdf",
+                "lopes/tables/paper_by_species.tsv",
+                "lopes/tables/paper_by_classifier.tsv",
+            ],
+        ),
+
+
+rule lopes_claims:
+    input:
+        reported(
+            LOPES,
+            section="7. Beside the paper",
+            title="The paper's claims",
+            caption="lopes_claims.rst",
+            show=["lopes/tables/claims.tsv"],
+        ),
+
+
+rule lopes_controls:
+    input:
+        reported(
+            LOPES,
+            section="8. Checks",
+            title="Controls",
+            caption="lopes_controls.rst",
+            show=["lopes/figures/controls.png", "lopes/tables/controls.tsv"],
+            link=["lopes/figures/controls.pdf", "lopes/tables/controls_by_species.tsv"],
+        ),
+
+
+rule lopes_homology:
+    input:
+        reported(
+            LOPES,
+            section="8. Checks",
+            title="Transfer without homologues",
+            caption="lopes_homology.rst",
+            show=["lopes/figures/homology.png"],
+            link=["lopes/figures/homology.pdf", "lopes/tables/homology.tsv"],
+        ),
+
+
+rule lopes_cost:
+    input:
+        reported(
+            LOPES,
+            section="8. Checks",
+            title="Accuracy against cost",
+            caption="lopes_cost.rst",
+            show=["lopes/figures/cost.png"],
+            link=["lopes/figures/cost.pdf", "benchmarks/lopes/extraction_cost.tsv"],
+        ),
+
+
+rule lopes_diagnostics:
+    input:
+        reported(
+            LOPES,
+            section="8. Checks",
+            title="Residuals of the ANOVAs",
+            caption="lopes_diagnostics.rst",
+            show=["lopes/tables/anova_diagnostics.tsv"],
         ),

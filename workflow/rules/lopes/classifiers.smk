@@ -9,15 +9,14 @@ rule extract_features:
         samples=rules.draw_hairpins.output.samples,
         motifs=MOTIF_FILE,
     output:
-        features=f"{LOPES}/features/{{species}}.parquet",
+        features="<results>/lopes/features/{species}.parquet",
     log:
-        f"{LOGS}/lopes/features/{{species}}.log",
+        "<logs>/lopes/features/{species}.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=1000, runtime=60),
     params:
-        code=code_of("lopes/extract_features"),
         shuffles=config["lopes"]["shuffles"],
         seed=config["seed"],
     script:
@@ -30,16 +29,15 @@ rule fit_classifiers:
         samples=rules.draw_hairpins.output.samples,
         features=rules.extract_features.output.features,
     output:
-        models=f"{LOPES}/models/{{species}}.pickle",
-        importance=f"{LOPES}/importance/{{species}}.tsv",
+        models="<results>/lopes/models/{species}.pickle",
+        importance="<results>/lopes/importance/{species}.tsv",
     log:
-        f"{LOGS}/lopes/models/{{species}}.log",
+        "<logs>/lopes/models/{species}.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=800, runtime=15),
     params:
-        code=code_of("lopes/fit_classifiers"),
         seed=config["seed"],
     script:
         "../../scripts/lopes/fit_classifiers.py"
@@ -51,15 +49,14 @@ rule pool_test_samples:
         samples=expand(rules.draw_hairpins.output.samples, species=SPECIES),
         features=expand(rules.extract_features.output.features, species=SPECIES),
     output:
-        tests=f"{LOPES}/tests.parquet",
+        tests="<results>/lopes/tests.parquet",
     log:
-        f"{LOGS}/lopes/tests.log",
+        "<logs>/lopes/tests.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=1800, runtime=10),
     params:
-        code=code_of("lopes/pool_test_samples"),
         species=SPECIES,
     script:
         "../../scripts/lopes/pool_test_samples.py"
@@ -71,16 +68,15 @@ rule test_classifiers:
         models=rules.fit_classifiers.output.models,
         tests=rules.pool_test_samples.output.tests,
     output:
-        predictions=f"{LOPES}/predictions/{{species}}.parquet",
-        counts=f"{LOPES}/counts/{{species}}.parquet",
+        predictions="<results>/lopes/predictions/{species}.parquet",
+        counts="<results>/lopes/counts/{species}.parquet",
     log:
-        f"{LOGS}/lopes/predictions/{{species}}.log",
+        "<logs>/lopes/predictions/{species}.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=2000, runtime=15),
     params:
-        code=code_of("lopes/test_classifiers"),
         seed=config["seed"],
     script:
         "../../scripts/lopes/test_classifiers.py"

@@ -4,7 +4,6 @@ from crossmir.studies.lopes.data.sources import cds_source, positives_source
 from crossmir.studies.lopes.data.reserved import RESERVED_FILES
 from crossmir.studies.lopes.data.species import read_species
 
-LOPES = f"{RESULTS}/lopes"
 SPECIES_TABLE = read_species(config)
 SPECIES = [code for code in SPECIES_TABLE if code in (config["lopes"]["species"] or SPECIES_TABLE)]
 SPECIES_FILES = {
@@ -22,12 +21,12 @@ rule draw_hairpins:
         unpack(lambda wildcards: SPECIES_FILES[wildcards.species]),
         reserved=RESERVED_FILES,
     output:
-        hairpins=f"{LOPES}/data/{{species}}/hairpins.tsv",
-        samples=f"{LOPES}/data/{{species}}/samples.tsv",
-        positives=f"{LOPES}/data/{{species}}/positive_counts.tsv",
-        negatives=f"{LOPES}/data/{{species}}/negative_counts.tsv",
+        hairpins="<results>/lopes/data/{species}/hairpins.tsv",
+        samples="<results>/lopes/data/{species}/samples.tsv",
+        positives="<results>/lopes/data/{species}/positive_counts.tsv",
+        negatives="<results>/lopes/data/{species}/negative_counts.tsv",
     log:
-        f"{LOGS}/lopes/data/{{species}}.log",
+        "<logs>/lopes/data/{species}.log",
     wildcard_constraints:
         species="|".join(SPECIES_TABLE),
     conda:
@@ -35,10 +34,8 @@ rule draw_hairpins:
     resources:
         **allowance(mem_mb=1500, runtime=15),
     params:
-        code=code_of("lopes/draw_hairpins"),
         # Without its labels, so that renaming or regrouping a species refits nothing.
         species=lambda wildcards: SPECIES_TABLE[wildcards.species]._replace(name="", group="", kingdom=""),
-        stamps=lambda wildcards: stamps_of(SPECIES_FILES[wildcards.species].values()),
         seed=config["seed"],
         redundancy=config["redundancy"],
         pseudo_hairpins=config["pseudo_hairpins"],
@@ -55,20 +52,52 @@ rule describe_data:
         positives=expand(rules.draw_hairpins.output.positives, species=SPECIES),
         negatives=expand(rules.draw_hairpins.output.negatives, species=SPECIES),
         # The tables name their sources, which this one explains.
-        sources=SOURCES,
+        sources=rules.record_sources.output.table,
     output:
-        species=f"{LOPES}/species.tsv",
-        positives=f"{LOPES}/tables/positives.tsv",
-        negatives=f"{LOPES}/tables/negatives.tsv",
+        species="<results>/lopes/species.tsv",
+        positives="<results>/lopes/tables/positives.tsv",
+        negatives="<results>/lopes/tables/negatives.tsv",
     log:
-        f"{LOGS}/lopes/species.log",
+        "<logs>/lopes/species.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=500, runtime=5),
     params:
-        code=code_of("lopes/describe_data"),
         species=[SPECIES_TABLE[code] for code in SPECIES],
         train_size=config["lopes"]["train_size"],
     script:
         "../../scripts/lopes/describe_data.py"
+
+
+rule lopes_species:
+    input:
+        reported(
+            LOPES,
+            section="1. Data",
+            title="Species",
+            caption="lopes_species.rst",
+            show=["lopes/species.tsv"],
+        ),
+
+
+rule lopes_positives:
+    input:
+        reported(
+            LOPES,
+            section="1. Data",
+            title="Real precursors",
+            caption="lopes_positives.rst",
+            show=["lopes/tables/positives.tsv"],
+        ),
+
+
+rule lopes_negatives:
+    input:
+        reported(
+            LOPES,
+            section="1. Data",
+            title="Pseudo hairpins",
+            caption="lopes_negatives.rst",
+            show=["lopes/tables/negatives.tsv"],
+        ),

@@ -4,58 +4,68 @@
 rule compare_feature_importance:
     """Do the same features matter in all species? For Figures 4 and 5."""
     input:
-        forests=expand(f"{LOPES}/importance/{{species}}.tsv", species=SPECIES),
-        species=f"{LOPES}/species.tsv",
+        forests=expand("<results>/lopes/importance/{species}.tsv", species=SPECIES),
+        species="<results>/lopes/species.tsv",
     output:
-        importance=f"{LOPES}/tables/importance.tsv",
-        ranking=f"{LOPES}/tables/importance_ranking.tsv",
-        correlation=f"{LOPES}/tables/importance_correlation.tsv",
+        importance="<results>/lopes/tables/importance.tsv",
+        ranking="<results>/lopes/tables/importance_ranking.tsv",
+        correlation="<results>/lopes/tables/importance_correlation.tsv",
     log:
-        f"{LOGS}/lopes/tables/importance.log",
+        "<logs>/lopes/tables/importance.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=500, runtime=5),
-    params:
-        code=code_of("lopes/compare_feature_importance"),
     script:
         "../../scripts/lopes/compare_feature_importance.py"
 
 
-rule draw_importance_correlation:
-    """Figure 4: the correlation of feature importance between species."""
+# Figure 4: the correlation of feature importance between species.
+use rule draw_classifier_ranking as draw_importance_correlation with:
     input:
         correlation=rules.compare_feature_importance.output.correlation,
-        species=f"{LOPES}/species.tsv",
-    output:
-        multiext(f"{LOPES}/figures/fig4", png=".png", pdf=".pdf"),
-    log:
-        f"{LOGS}/lopes/figures/fig4.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **allowance(mem_mb=1000, runtime=5),
+        species="<results>/lopes/species.tsv",
+    pathvars:
+        figure="lopes/figures/fig4",
     params:
-        code=code_of("lopes/draw_importance_correlation"),
-    script:
-        "../../scripts/lopes/draw_importance_correlation.py"
+        draw="crossmir.studies.lopes.figures.feature_importance:draw_importance_correlation",
 
 
-rule draw_importance:
-    """Figure 5: the thirty leading features' importance in each species."""
+# Figure 5: the thirty leading features' importance in each species.
+use rule draw_classifier_ranking as draw_importance with:
     input:
         importance=rules.compare_feature_importance.output.importance,
         ranking=rules.compare_feature_importance.output.ranking,
-        species=f"{LOPES}/species.tsv",
-    output:
-        multiext(f"{LOPES}/figures/fig5", png=".png", pdf=".pdf"),
-    log:
-        f"{LOGS}/lopes/figures/fig5.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **allowance(mem_mb=1000, runtime=5),
+        species="<results>/lopes/species.tsv",
+    pathvars:
+        figure="lopes/figures/fig5",
     params:
-        code=code_of("lopes/draw_importance"),
-    script:
-        "../../scripts/lopes/draw_importance.py"
+        draw="crossmir.studies.lopes.figures.feature_importance:draw_importance",
+
+
+rule lopes_fig4:
+    input:
+        reported(
+            LOPES,
+            section="4. Feature importance",
+            title="Figure 4. Agreement between species",
+            caption="lopes_fig4.rst",
+            show=["lopes/figures/fig4.png"],
+            link=["lopes/figures/fig4.pdf", "lopes/tables/importance_correlation.tsv"],
+        ),
+
+
+rule lopes_fig5:
+    input:
+        reported(
+            LOPES,
+            section="4. Feature importance",
+            title="Figure 5. Leading features",
+            caption="lopes_fig5.rst",
+            show=["lopes/figures/fig5.png"],
+            link=[
+                "lopes/figures/fig5.pdf",
+                "lopes/tables/importance.tsv",
+                "lopes/tables/importance_ranking.tsv",
+            ],
+        ),

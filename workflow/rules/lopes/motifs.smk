@@ -10,15 +10,14 @@ rule mine_motifs:
         genes=RESERVED_FILES,
         species=project_file("config", "species.tsv"),
     output:
-        motifs=f"{RESULTS}/motifs/ss_motifs.txt",
+        motifs="<results>/motifs/ss_motifs.txt",
     log:
-        f"{LOGS}/motifs/ss_motifs.log",
+        "<logs>/motifs/ss_motifs.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=1500, runtime=10),
     params:
-        code=code_of("lopes/mine_motifs"),
         seed=config["seed"],
     script:
         "../../scripts/lopes/mine_motifs.py"

@@ -9,89 +9,72 @@ TRANSFER_FIGURES = {"fig2": "train_species_cluster", "fig3": "test_species_clust
 rule compare_training_species:
     """Which species train good classifiers for which others? ANOVA 2 for each classifier and ensemble."""
     input:
-        counts=expand(f"{LOPES}/counts/{{species}}.parquet", species=SPECIES),
-        species=f"{LOPES}/species.tsv",
+        counts=expand("<results>/lopes/counts/{species}.parquet", species=SPECIES),
+        species="<results>/lopes/species.tsv",
     output:
-        anova=f"{LOPES}/tables/cross_species_anova.tsv",
-        clusters=f"{LOPES}/tables/cross_species_clusters.tsv",
-        main_effects=f"{LOPES}/tables/cross_species_main_effects.tsv",
-        kinship=f"{LOPES}/tables/cross_species_kinship.tsv",
+        anova="<results>/lopes/tables/cross_species_anova.tsv",
+        clusters="<results>/lopes/tables/cross_species_clusters.tsv",
+        main_effects="<results>/lopes/tables/cross_species_main_effects.tsv",
+        kinship="<results>/lopes/tables/cross_species_kinship.tsv",
     log:
-        f"{LOGS}/lopes/tables/cross_species.log",
+        "<logs>/lopes/tables/cross_species.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=1000, runtime=5),
     params:
-        code=code_of("lopes/compare_training_species"),
         alpha=config["lopes"]["alpha"],
     script:
         "../../scripts/lopes/compare_training_species.py"
 
 
-rule draw_transfer:
-    """Figures 2, 3 and S1: training species against test species, for the featured classifiers."""
+# Figures 2, 3 and S1: training species against test species, for the featured classifiers.
+use rule draw_classifier_ranking as draw_transfer with:
     input:
         pairs=rules.compare_training_species.output.clusters,
-        species=f"{LOPES}/species.tsv",
+        species="<results>/lopes/species.tsv",
     output:
-        multiext(f"{LOPES}/figures/{{figure}}", png=".png", pdf=".pdf"),
+        multiext("<results>/lopes/figures/{figure}", png=".png", pdf=".pdf"),
     log:
-        f"{LOGS}/lopes/figures/{{figure}}.log",
+        "<logs>/lopes/figures/{figure}.log",
     wildcard_constraints:
         figure="|".join(TRANSFER_FIGURES),
-    conda:
-        ENVIRONMENT
-    resources:
-        **allowance(mem_mb=1000, runtime=5),
     params:
-        code=code_of("lopes/draw_transfer"),
-        classifiers=config["lopes"]["featured_classifiers"],
-        value=lookup("{figure}", within=TRANSFER_FIGURES),
-    script:
-        "../../scripts/lopes/draw_transfer.py"
+        draw="crossmir.studies.lopes.figures.transfer:draw_transfer",
+        options=lambda wildcards: {
+            "classifiers": config["lopes"]["featured_classifiers"],
+            "value": TRANSFER_FIGURES[wildcards.figure],
+        },
 
 
-rule draw_transfer_panel:
-    """One panel of Figure 2, 3 or S1, for any classifier or ensemble."""
+# One panel of Figure 2, 3 or S1, for any classifier or ensemble.
+use rule draw_classifier_ranking as draw_transfer_panel with:
     input:
         pairs=rules.compare_training_species.output.clusters,
-        species=f"{LOPES}/species.tsv",
+        species="<results>/lopes/species.tsv",
     output:
-        multiext(f"{LOPES}/figures/panels/{{figure}}_{{classifier}}", png=".png", pdf=".pdf"),
+        multiext("<results>/lopes/figures/panels/{figure}_{classifier}", png=".png", pdf=".pdf"),
     log:
-        f"{LOGS}/lopes/figures/panels/{{figure}}_{{classifier}}.log",
+        "<logs>/lopes/figures/panels/{figure}_{classifier}.log",
     wildcard_constraints:
         figure="|".join(TRANSFER_FIGURES),
-    conda:
-        ENVIRONMENT
-    resources:
-        **allowance(mem_mb=1000, runtime=5),
     params:
-        code=code_of("lopes/draw_transfer"),
-        classifiers=["{classifier}"],
-        value=lookup("{figure}", within=TRANSFER_FIGURES),
-    script:
-        "../../scripts/lopes/draw_transfer.py"
+        draw="crossmir.studies.lopes.figures.transfer:draw_transfer",
+        options=lambda wildcards: {
+            "classifiers": [wildcards.classifier],
+            "value": TRANSFER_FIGURES[wildcards.figure],
+        },
 
 
-rule draw_kinship:
-    """Accuracy by the kinship of training and test species, for classifiers and ensembles."""
+# Accuracy by the kinship of training and test species, for classifiers and ensembles.
+use rule draw_classifier_ranking as draw_kinship with:
     input:
         kinship=rules.compare_training_species.output.kinship,
-        species=f"{LOPES}/species.tsv",
-    output:
-        multiext(f"{LOPES}/figures/kinship", png=".png", pdf=".pdf"),
-    log:
-        f"{LOGS}/lopes/figures/kinship.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **allowance(mem_mb=1000, runtime=5),
+        species="<results>/lopes/species.tsv",
+    pathvars:
+        figure="lopes/figures/kinship",
     params:
-        code=code_of("lopes/draw_kinship"),
-    script:
-        "../../scripts/lopes/draw_kinship.py"
+        draw="crossmir.studies.lopes.figures.transfer:draw_kinship",
 
 
 rule lopes_panels:
@@ -101,4 +84,56 @@ rule lopes_panels:
             rules.draw_transfer_panel.output.png,
             figure=["fig2", "fig3"],
             classifier=PAPER_CLASSIFIERS + ENSEMBLES,
+        ),
+
+
+rule lopes_fig2:
+    input:
+        reported(
+            LOPES,
+            section="3. Transfer between species",
+            title="Figure 2. Best training species",
+            caption="lopes_fig2.rst",
+            show=["lopes/figures/fig2.png"],
+            link=[
+                "lopes/figures/fig2.pdf",
+                "lopes/tables/cross_species_anova.tsv",
+                "lopes/tables/cross_species_clusters.tsv",
+            ],
+        ),
+
+
+rule lopes_fig3:
+    input:
+        reported(
+            LOPES,
+            section="3. Transfer between species",
+            title="Figure 3. Easiest test species",
+            caption="lopes_fig3.rst",
+            show=["lopes/figures/fig3.png"],
+            link=["lopes/figures/fig3.pdf", "lopes/tables/cross_species_main_effects.tsv"],
+        ),
+
+
+rule lopes_figS1:
+    input:
+        reported(
+            LOPES,
+            section="3. Transfer between species",
+            title="Figure S1. Accuracy of every pair",
+            caption="lopes_figS1.rst",
+            show=["lopes/figures/figS1.png"],
+            link=["lopes/figures/figS1.pdf"],
+        ),
+
+
+rule lopes_ensemble_transfer:
+    input:
+        reported(
+            LOPES,
+            section="6. Ensembles",
+            title="Transfer by kinship",
+            caption="lopes_ensemble_transfer.rst",
+            show=["lopes/figures/kinship.png"],
+            link=["lopes/figures/kinship.pdf", "lopes/tables/cross_species_kinship.tsv"],
         ),

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from crossmir.studies.jobs import start_job
-from crossmir.studies.report.contents import read_contents
 from crossmir.studies.report.page import render_page
 
 if TYPE_CHECKING:
@@ -12,4 +11,6 @@ if TYPE_CHECKING:
 
 start_job(snakemake.log[0])
 page = Path(snakemake.output.page)
-page.write_text(render_page(read_contents(), page.parent, snakemake.params.settings), encoding="utf-8")
+page.write_text(
+    render_page(snakemake.params.entries, page.parent, snakemake.params.settings), encoding="utf-8"
+)

@@ -1,17 +1,14 @@
-"""What the report holds, as declared in ``workflow/report/contents.yaml``."""
+"""The parts of the report. The rule files declare their entries."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-
-import yaml
+from typing import NamedTuple
 
 from crossmir.paths import project_file
 
 REPORT_SOURCES = project_file("workflow", "report")
 
 
-@dataclass(frozen=True)
-class Study:
+class Study(NamedTuple):
     """A part of the report. Its name is a target, and that of the ``.rst`` file that introduces it.
 
     `species` names a table among its results that says which species to mark in the others.
@@ -22,8 +19,13 @@ class Study:
     species: str | None = None
 
 
-@dataclass(frozen=True)
-class Entry:
+LOPES = Study("lopes", "Detecting precursors across species (Lopes 2016)", species="lopes/species.tsv")
+YOUSEF = Study("yousef", "Telling taxa apart (Yousef 2017)")
+PROVENANCE = Study("provenance", "Provenance")
+STUDIES = (LOPES, YOUSEF, PROVENANCE)
+
+
+class Entry(NamedTuple):
     """One result. Its name is a target, and that of its caption's ``.rst`` file.
 
     `show` lists the PNG figures and TSV tables to embed, and `link` further files, all relative to the
@@ -34,25 +36,15 @@ class Entry:
     section: str
     name: str
     title: str
-    show: list[str] = field(default_factory=list)
-    link: list[str] = field(default_factory=list)
+    show: tuple[str, ...]
+    link: tuple[str, ...] = ()
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        """All files of the result."""
+        return self.show + self.link
 
 
-def read_contents() -> list[Entry]:
-    """Return the report's entries in reading order."""
-    studies = yaml.safe_load((REPORT_SOURCES / "contents.yaml").read_text(encoding="utf-8"))
-    return [
-        Entry(Study(study["name"], study["title"], study.get("species")), section, **entry)
-        for study in studies
-        for section, entries in study["sections"].items()
-        for entry in entries
-    ]
-
-
-def by_target(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
-    """Return the entries that each target makes: all of a study's, or a single one."""
-    targets: dict[str, list[Entry]] = {}
-    for entry in entries:
-        for name in (entry.study.name, entry.name):
-            targets.setdefault(name, []).append(entry)
-    return targets
+def in_reading_order(entries: Iterable[Entry]) -> list[Entry]:
+    """Sort by study and by section, whose title starts with its number; a section keeps its own order."""
+    return sorted(entries, key=lambda entry: (STUDIES.index(entry.study), entry.section))

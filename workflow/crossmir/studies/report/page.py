@@ -13,7 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoes
 from markupsafe import Markup
 
 from crossmir.studies.lopes.figures.marks import marked_codes, marks_legend
-from crossmir.studies.report.contents import REPORT_SOURCES, Entry, Study
+from crossmir.studies.report.contents import REPORT_SOURCES, Entry, Study, in_reading_order
 from crossmir.tables import read_table
 
 MAX_ROWS = 200
@@ -54,7 +54,7 @@ def render_page(entries: Iterable[Entry], results: Path, config: Mapping[str, An
         return Markup(publish_parts(source, writer="html5", settings_overrides=RST_SETTINGS)["body"])
 
     studies: dict[Study, dict[str, list[Entry]]] = {}
-    for entry in entries:
+    for entry in in_reading_order(entries):
         studies.setdefault(entry.study, {}).setdefault(entry.section, []).append(entry)
     return templates.get_template("page.html").render(
         run=config["name"],

@@ -1,0 +1,85 @@
+"""How jobs are started and shown. Downloads from a loopback server are the cheapest jobs to try it on."""
+
+import os
+import re
+import subprocess
+import sys
+import threading
+from types import SimpleNamespace
+
+import pytest
+import yaml
+
+from crossmir.paths import project_file
+from crossmir.studies.snakemake_patches import keep_one_timer
+from loopback import serve
+
+SNAKEMAKE = [sys.executable, "-m", "snakemake", "--snakefile", project_file("Snakefile")]
+CROSSMIR_RUN = [sys.executable, "-c", "from crossmir.cli.main import main; main()", "run"]
+SLURM_PROFILE = ["--profile", project_file("workflow", "profiles", "slurm"), "--executor", "local"]
+GENE = b">gene\n" + b"ATGGCC" * 100 + b"\n"
+
+
+def fill_mirror(folder, command, species=("dme", "dre")):
+    """Download each species' CDS, on a machine that cannot execute its `cbc`."""
+    solver = folder / "cbc"
+    solver.write_bytes(b"\0 for another processor")
+    solver.chmod(0o755)
+    environment = os.environ | {"PATH": f"{folder}{os.pathsep}{os.environ['PATH']}"}
+    with serve() as server:
+        cds = {code: server.offer(f"/{code}.fa", GENE) for code in species}
+        config = {"positives": "mirbase21", "cds": cds, "lopes": {"species": list(species)}}
+        (folder / "test.yaml").write_text(yaml.safe_dump(config))
+        command = [*command, "--cores", "8", "--configfile", "test.yaml", "--", "fill_mirror"]
+        return subprocess.run(
+            command, cwd=folder, env=environment, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+        )
+
+
+def test_the_simulated_machine_cannot_run_snakemake_s_default_scheduler(tmp_path):
+    run = fill_mirror(tmp_path, [*SNAKEMAKE, "--workflow-profile", "none"])
+    assert run.returncode != 0
+    assert "Exec format error" in run.stdout
+
+
+def test_plain_snakemake_needs_no_solver_and_downloads_three_at_once(tmp_path):
+    run = fill_mirror(tmp_path, SNAKEMAKE, species=("dme", "dre", "hsa", "mmu"))
+    assert run.returncode == 0, run.stdout
+    events = re.findall(r"^localrule download_source|^Finished job", run.stdout, re.M)
+    assert events.index("Finished job") == 3
+
+
+def test_the_slurm_profile_needs_no_solver_and_a_user_s_limits_hold(tmp_path):
+    limits = ["--max-jobs-per-timespan", "1/1s", "--resources", "downloads=5"]
+    run = fill_mirror(tmp_path, [*SNAKEMAKE, *SLURM_PROFILE, "--workflow-profile", "none", *limits])
+    assert run.returncode == 0, run.stdout
+    assert set(re.findall(r"Execute (\d+) jobs", run.stdout)) == {"1"}
+    assert "downloads=5" in run.stdout
+
+
+def test_the_quick_run_needs_no_solver_and_shows_only_progress(tmp_path):
+    run = fill_mirror(tmp_path, [*CROSSMIR_RUN, "--quick"])
+    assert run.returncode == 0, run.stdout
+    assert "3 of 3 jobs done" in run.stdout
+    assert len(run.stdout.splitlines()) < 12, run.stdout
+    assert "localrule download_source" in next((tmp_path / ".snakemake" / "log").iterdir()).read_text()
+
+
+def test_the_quick_run_shows_an_error_and_its_log(tmp_path):
+    run = fill_mirror(tmp_path, [*CROSSMIR_RUN, "--quick", "--config", "fill_mirror=test.yaml"])
+    assert run.returncode == 1
+    assert re.search(r"^error: .*test.yaml", run.stdout, re.M)
+    assert "log: logs/quick/fill_mirror.log" in run.stdout
+
+
+@pytest.mark.parametrize("wakes", [1, 20])
+def test_one_timer_wakes_the_scheduler(wakes):
+    scheduler = SimpleNamespace(_open_jobs=threading.Semaphore(0))
+    keep_one_timer(scheduler)
+    before = set(threading.enumerate())
+    for seconds in [1000] * (wakes - 1) + [0]:
+        scheduler._schedule_reevalutation(seconds)
+    for timer in set(threading.enumerate()) - before:
+        timer.join(10)
+        assert not timer.is_alive()
+    assert [scheduler._open_jobs.acquire(blocking=False) for _ in range(2)] == [True, False]

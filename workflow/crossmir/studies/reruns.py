@@ -1,0 +1,52 @@
+"""Has Snakemake rerun a rule when its code, the packages that compute or the files given to it change."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from snakemake.rules import Rule
+
+from crossmir.paths import PACKAGE, project_file
+from crossmir.studies.fingerprints import code_fingerprint, content_fingerprint, package_versions
+from crossmir.studies.snakemake_patches import judge_by_record
+
+
+def follow_fingerprints(rules: Iterable[Rule], workflow: Any) -> None:
+    """Add params for Snakemake to compare with the last run's, to each rule that runs one of our scripts."""
+
+    @cache
+    def is_made(file: str) -> bool:
+        return any(rule.is_producer(file) for rule in workflow.rules)
+
+    for rule in rules:
+        if rule.script and _script(rule).is_relative_to(project_file("workflow", "scripts")):
+            _add_params(rule, is_made)
+            judge_by_record(rule)
+
+
+def _add_params(rule: Rule, is_made: Callable[[str], bool]) -> None:
+    @cache
+    def code() -> list[str]:
+        files = [_script(rule), *_drawing_module(rule)]
+        return [code_fingerprint(files), *package_versions(files)]
+
+    # Snakemake does not compare a param whose function takes `input`, so this finds the inputs itself.
+    def given_files(wildcards: Any) -> list[str]:
+        inputs, *_ = rule.expand_input(dict(wildcards.items()))
+        given = (str(file) for file in inputs if file.is_ancient or not is_made(str(file)))
+        return [content_fingerprint(file) for file in given if Path(file).is_file()]
+
+    # Functions, so that only the rules of this run pay for them.
+    rule.set_params(code_fingerprint=lambda wildcards: code(), input_fingerprints=given_files)
+
+
+def _script(rule: Rule) -> Path:
+    return Path(rule.basedir.get_path_or_uri(secret_free=True), rule.script).resolve()
+
+
+def _drawing_module(rule: Rule) -> list[Path]:
+    """Return the file of the function that a figure's rule names in its `draw` param."""
+    module = rule.params.get("draw", "").partition(":")[0]
+    file = PACKAGE.parent / f"{module.replace('.', '/')}.py"
+    return [file] if file.is_file() else []
