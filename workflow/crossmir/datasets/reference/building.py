@@ -8,6 +8,7 @@ import pandas as pd
 from crossmir.datasets.reference.families import join_families
 from crossmir.datasets.reference.guides import find_guides
 from crossmir.datasets.reference.heads import SEED, complexity
+from crossmir.datasets.reference.names import PART
 from crossmir.datasets.reference.placement import describe_duplexes, place_matures
 from crossmir.datasets.reference.sources import LONGEST_MATURE
 from crossmir.datasets.reference.taxa import find_taxon
@@ -54,7 +55,7 @@ def _fill_stems(hairpins: pd.DataFrame, matures: pd.DataFrame) -> None:
         offers = offered.groupby("hairpin")[column].first().reindex(hairpins.index, fill_value="")
         hairpins[column] = hairpins[column].where(hairpins[column] != "", offers)
     for table in hairpins, matures:
-        own_names = table["id"].str.replace(r"(?:[-_](?:[35]p|pre|pri|mature|star)|\*)+$", "", regex=True)
+        own_names = table["id"].str.replace(PART.pattern, "", regex=True)
         table["stem"] = table["stem"].where(table["stem"] != "", own_names)
     for column in "stem", "kingdom":
         matures.loc[inside, column] = hairpins[column].array.take(matures.loc[inside, "hairpin"])

@@ -7,8 +7,10 @@ from crossmir.datasets.reference.tables import Reference
 from crossmir.datasets.reference.taxa import find_taxon, kingdom_of, name_at
 from crossmir.datasets.taxonomy import Lineage, shared_lineage
 
-_WELL_ANNOTATED = 0.6  # of the conserved families of the best species in its class
+_WELL_ANNOTATED = 0.7  # of the conserved families of the best species in its class
 _FEWEST_FAMILIES = 5
+_ORDERS_BEYOND_DOUBT = 5  # mir-451 has no duplex
+_KEPT_SHARE = 1 / 3
 _FEWEST_TO_SHOW_LOSS = 2
 
 
@@ -16,13 +18,15 @@ def expected_families(reference: Reference, lineage: Lineage) -> list[str]:
     """Return the families that an organism of this lineage has inherited, oldest names first.
 
     Such a family is on both sides of one of its ancestral nodes, and in most well-annotated species below
-    that node and below each later one, since a clade may have lost it.
+    that node. It counts as lost if under a third of them have it below a later node.
     """
     matures = reference.matures
     matures = matures[(matures["kingdom"] == kingdom_of(lineage)) & (matures["taxon"] != "")]
-    # Repeats are annotated across species too, but no species shows them to be cut like a miRNA.
-    credible = matures.loc[matures["curated"] | (matures["duplex_genera"] > 0), "family"]
-    matures = matures[matures["family"].isin(credible)]
+    # Repeats are annotated across a clade too, but none of its species shows them to be cut like a miRNA.
+    credible = (
+        matures["curated"] | (matures["duplex_genera"] > 0) | (matures["orders"] >= _ORDERS_BEYOND_DOUBT)
+    )
+    matures = matures[matures["family"].isin(matures.loc[credible, "family"])]
     lineages = _well_annotated(matures)
     if not lineages:
         return []
@@ -38,7 +42,9 @@ def expected_families(reference: Reference, lineage: Lineage) -> list[str]:
         branches = [lineages[code][depth].name if lineages[code][depth:] else code for code in below.index]
         sides = below.groupby(pd.Index(branches)).any()
         inherited = (sides.sum() >= 2) & (below.mean() > 0.5)
-        expected = (expected & (below.mean() >= 0.5)) | inherited
+        if lineage[depth:] and lineage[depth].name in sides.index:  # a node may hide several splits
+            inherited &= sides.loc[lineage[depth].name]
+        expected = (expected & (below.mean() >= _KEPT_SHARE)) | inherited
     return sorted(expected.index[expected], key=name_order)
 
 

@@ -15,9 +15,8 @@ from numpy.typing import NDArray
 from crossmir.datasets.reference.heads import LOWEST_COMPLEXITY, head_codes
 from crossmir.sequences.encoding import N
 
-_LEADING_SHARE = 0.5  # of the genera that have the name's commonest seed
-_MOST_MISMATCHES = 3
-_MOST_IF_CONSERVED = 6  # two conserved guides seldom share seed and arm by chance
+_LEADING_SHARE = 0.25  # of the genera that have the name's commonest seed
+_MOST_MISMATCHES = (3, 4, 6)  # if neither, one or both are conserved; those seldom share a seed by chance
 _CONSERVED_GENERA = 3
 
 _NAME = ["kingdom", "stem"]
@@ -36,12 +35,13 @@ class _Name(NamedTuple):
     kingdom: str
     stem: str
     curated: bool  # as a family of its own, by MirGeneDB
+    homeless: bool  # of no known organism, so it may join a family of any kingdom
     orders: int
     genera: int
 
 
 def join_families(matures: pd.DataFrame) -> dict[tuple[str, str], tuple[str, str]]:
-    """Return the kingdom and the family of each kingdom and stem. A name of no kingdom takes its family's."""
+    """Map each kingdom and stem to a kingdom and family. A name of no organism takes its family's."""
     leads = _leads(matures)
     members: dict[_Name, list[_Name]] = {}
     by_seed: dict[str, list[tuple[_Name, _Lead]]] = defaultdict(list)
@@ -62,13 +62,20 @@ def join_families(matures: pd.DataFrame) -> dict[tuple[str, str], tuple[str, str
 
 def _ranked_names(matures: pd.DataFrame) -> list[_Name]:
     numbered = matures["mirgenedb"] & ~matures["stem"].str.contains("-novel-")
-    names = matures.assign(numbered=numbered).groupby(_NAME, as_index=False)
-    table = names.agg(curated=("numbered", "any"), orders=("order", "nunique"), genera=("genus", "nunique"))
+    names = matures.assign(
+        numbered=numbered, homeless=matures["kingdom"].eq("") & matures["taxon"].eq("")
+    ).groupby(_NAME, as_index=False)
+    table = names.agg(
+        curated=("numbered", "any"),
+        homeless=("homeless", "all"),
+        orders=("order", "nunique"),
+        genera=("genus", "nunique"),
+    )
     return sorted(
         map(_Name._make, table.to_numpy().tolist()),
         key=lambda name: (
             not name.curated,
-            not name.kingdom,
+            name.homeless,
             -name.orders,
             -name.genera,
             name_order(name.stem),
@@ -95,15 +102,15 @@ def _likest_founder(
 ) -> _Name | None:
     if name.curated:
         return None
-    best, fewest = None, _MOST_IF_CONSERVED + 1
+    best, fewest = None, max(_MOST_MISMATCHES) + 1
     for lead in own:
         for founder, other in by_seed[lead.seed]:
-            if name.kingdom not in ("", founder.kingdom) or {lead.arm, other.arm} == {"5p", "3p"}:
+            foreign = name.kingdom != founder.kingdom and not name.homeless
+            if foreign or {lead.arm, other.arm} == {"5p", "3p"}:
                 continue
             different = (lead.heads[:, None] != other.heads) & (lead.heads[:, None] != N) & (other.heads != N)
             mismatches = different.sum(axis=2).min()
-            most = _MOST_IF_CONSERVED if lead.conserved and other.conserved else _MOST_MISMATCHES
-            if mismatches <= most and mismatches < fewest:
+            if mismatches <= _MOST_MISMATCHES[lead.conserved + other.conserved] and mismatches < fewest:
                 best, fewest = founder, mismatches
     return best
 
@@ -112,7 +119,11 @@ def _namesake(names: list[_Name]) -> str:
     """Return MirGeneDB's name, or else the oldest of those that are about as widespread as the founder."""
     if names[0].curated:
         return names[0].stem
-    return min((name.stem for name in names if 2 * name.orders >= names[0].orders), key=name_order)
+    founder = names[0]
+    widespread = [
+        name for name in names if 2 * name.orders >= founder.orders and 2 * name.genera > founder.genera
+    ]
+    return min((name.stem for name in widespread), key=name_order, default=founder.stem)
 
 
 def name_order(stem: str) -> tuple[float, str]:

@@ -1,31 +1,42 @@
-"""Which matures are guides, where the reference has evidence of it."""
+"""Which matures are guides, where the reference has evidence of it.
+
+MirGeneDB and a star's name state it. Otherwise two signs count, among the genes that share a name: genera
+that annotate only one arm chose the guide, and more genera agree on the guide's seed than on the star's.
+"""
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-_FEWEST_VOTES = 2
-_MAJORITY = 0.85
+# Bits of evidence from which MirGeneDB agrees 19 times in 20. A star needs more, as some genes use both arms.
+_GUIDE_BITS = 3
+_STAR_BITS = 4
 
-
-def arm_votes(matures: pd.DataFrame) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """Count the genera that annotate only this arm of a mature's namesakes, and only the other arm."""
-    counted = matures[(matures["hairpin"] >= 0) & ~matures["borrowed"] & ~matures["star"]]
-    alone = counted[counted.groupby("hairpin")["arm"].transform("nunique") == 1]
-    votes = alone.groupby(["kingdom", "stem", "arm"])["genus"].nunique()
-
-    def votes_for(arm: pd.Series) -> NDArray[np.float64]:
-        keys = pd.MultiIndex.from_arrays([matures["kingdom"], matures["stem"], arm])
-        return votes.reindex(keys).fillna(0).to_numpy(float)
-
-    return votes_for(matures["arm"]), votes_for(matures["arm"].map({"5p": "3p", "3p": "5p", "": ""}))
+_ARM = ["kingdom", "stem", "arm"]
 
 
 def find_guides(matures: pd.DataFrame) -> NDArray[np.str_]:
     """Return ``yes``, ``no`` or an empty string for each placed mature."""
-    mine, others = arm_votes(matures)
-    clear = np.maximum(mine, others) >= np.maximum(_FEWEST_VOTES, _MAJORITY * (mine + others))
+    annotated = matures[(matures["arm"] != "") & ~matures["borrowed"]]
+    used = annotated[~annotated["star"] & (annotated["hairpin"] >= 0)]
+    alone = used[used.groupby("hairpin")["arm"].transform("nunique") == 1]
+    choosing = alone.groupby(_ARM)["genus"].nunique()
+    agreeing = annotated.groupby([*_ARM, "seed"])["genus"].nunique().groupby(_ARM).max()
+    bits = _lead(matures, choosing, prior=0.5) + _lead(matures, agreeing, prior=1)
+
     stated = matures["mirgenedb"] & ~matures["borrowed"]
-    return np.select(
-        [matures["star"], stated, clear & (mine > others), clear], ["no", "yes", "yes", "no"], ""
-    )
+    # A mature that is its hairpin's only one may be a case of arm switching.
+    outvoted = (bits <= -_STAR_BITS) & matures["both_arms"]
+    return np.select([matures["star"], stated, bits >= _GUIDE_BITS, outvoted], ["no", "yes", "yes", "no"], "")
+
+
+def _lead(matures: pd.DataFrame, genera: pd.Series, prior: float) -> NDArray[np.float64]:
+    """Return the log2 ratio of the genera for each mature's arm to those for the other."""
+
+    def count(arm: pd.Series) -> NDArray[np.float64]:
+        return genera.reindex(
+            pd.MultiIndex.from_frame(matures[_ARM].assign(arm=arm)), fill_value=0
+        ).to_numpy()
+
+    other = matures["arm"].replace({"5p": "3p", "3p": "5p"})
+    return np.log2((count(matures["arm"]) + prior) / (count(other) + prior))

@@ -7,7 +7,6 @@ import shutil
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pandas as pd
 from pyarrow import ArrowException
@@ -19,6 +18,7 @@ from crossmir.datasets.reference.taxa import kingdom_of, resolve_taxon
 from crossmir.datasets.taxonomy import TAXONOMY, Lineage
 from crossmir.digest import code_digest
 from crossmir.errors import DataError
+from crossmir.files import written_whole
 
 _MOST_CACHED = 24
 
@@ -64,12 +64,11 @@ def _cached_tables(files: list[Path], without: list[Lineage]) -> tuple[pd.DataFr
     hairpins, matures = build_tables(entries, without)
     with suppress(OSError):  # a full or read-only disk only costs time
         entry.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=entry) as folder:
-            hairpins.to_feather(Path(folder, "hairpins"))
-            matures.to_feather(Path(folder, "matures"))
-            Path(folder, "remarks").write_text(json.dumps(remarks), encoding="utf-8")
-            for file in list(Path(folder).iterdir()):
-                file.replace(entry / file.name)
+        for name, table in ("hairpins", hairpins), ("matures", matures):
+            with written_whole(entry / name) as partial:
+                table.to_feather(partial)
+        with written_whole(entry / "remarks") as partial:
+            partial.write_text(json.dumps(remarks), encoding="utf-8")
         for old in sorted(entry.parent.iterdir(), key=lambda path: path.stat().st_mtime)[:-_MOST_CACHED]:
             shutil.rmtree(old)
     return hairpins, matures, remarks

@@ -17,7 +17,7 @@ _MIRBASE = re.compile(
     r"|(?P<bantam>bantam))"
 )
 _ARM = re.compile(r"[-_]([35]p)(?:\.\d)?\*?$")
-_PART = re.compile(r"(?:[-_](?:[35]p|pre|pri|mature|star)|\.\d|\*)+$")
+PART = re.compile(r"(?:[-_](?:[35]p(?:\.\d)?|pre|pri|mature|star)|\*)+$")
 ACCESSION = re.compile(r"MI(?:MAT)?\d{7}")
 
 # MirGeneDB has its own codes: its Hvu is a hydra, and miRBase's hvu is barley.
@@ -45,7 +45,7 @@ _NEAREST_CLADES = {
     "Lch": "Sarcopterygii",
     "Loc": "Neopterygii",
     "Lpo": "Chelicerata",
-    "Mal": "Acanthomorphata",
+    "Mal": "Teleostei",
     "Mun": "Amphibia",
     "Npo": "Mollusca",
     "Obi": "Mollusca",
@@ -100,12 +100,13 @@ def parse_name(name: str, description: str = "") -> Name:
             organism = _organism(code, _NEAREST_CLADES.get(code, "Metazoa"))
         return Name(match["gene"], stem, arm, star, True, organism)
 
-    gene = _PART.sub("", name).lower()
+    gene = PART.sub("", name).lower()
     if not (match := _MIRBASE.match(name)):
         code = species_code(gene) if "-" in gene else ""
         code = code if code in lineages() else ""
         return Name(gene, "", arm, star, False, _organism(code, code))
     code = taxon = match["code"]
+    gene = re.sub(r"\.\d$", "", gene)  # one of several matures on an arm
     if code not in lineages():
         taxon = _guess_taxon(description, "Viridiplantae" if match["plant"] else "Metazoa")
     if match["plant"]:

@@ -1,17 +1,36 @@
-"""The known hairpin that a sequence is most like."""
+"""The known hairpin that a sequence is most like.
+
+This is :func:`crossmir.sequences.search.search` for the one best hit, which can spare most alignments.
+"""
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from crossmir.datasets.reference.tables import Reference
-from crossmir.sequences.encoding import Packed, pack
-from crossmir.sequences.search import WordIndex, index_words, search
+from crossmir.jit import inlined, kernel
+from crossmir.sequences.encoding import N, Packed, pack
+from crossmir.sequences.search import (
+    _BAND,
+    _DIAGONAL,
+    _LEAD,
+    _MIN_SHARED_WORDS,
+    _SHARED,
+    MATCH_SCORE,
+    WordIndex,
+    _align,
+    _distinct_words,
+    _tally_words,
+    index_words,
+)
 
 SIGNIFICANT_SCORE = 42
 """That of 21 identical bases in a row. Under one random 90-mer in a thousand reaches it."""
 
-_CANDIDATES = 3
+_CANDIDATES = 5
+_PROMISING_SCORE = 32  # without gaps; a chance match of two words seldom reaches it
+_FEW_WORDS = 4
+_MISMATCH_SCORE = -3
 
 
 def nearest_hairpins(packed: Packed, reference: Reference) -> pd.DataFrame:
@@ -21,18 +40,11 @@ def nearest_hairpins(packed: Packed, reference: Reference) -> pd.DataFrame:
     come first, and then the best-studied species.
     """
     index, rows = reference.derived(_index_hairpins)
-    hits = search(index, packed, _CANDIDATES)
-    best = np.arange(len(hits.targets)), np.lexsort([hits.targets, -hits.identities, -hits.scores])[:, 0]
-    significant = hits.scores[best] >= SIGNIFICANT_SCORE
-    hairpins = np.full(len(significant), -1)
-    hairpins[significant] = rows[hits.targets[best][significant]]
-    return pd.DataFrame(
-        {
-            "hairpin": hairpins,
-            "identity": np.where(significant, hits.identities[best].astype(float), np.nan),
-            "score": np.where(significant, hits.scores[best], 0),
-        }
-    )
+    count = len(packed.lengths)
+    targets, identities, scores = np.full(count, -1), np.full(count, np.nan), np.zeros(count, np.int64)
+    _find_nearest(index, packed, _distinct_words(packed), targets, identities, scores)
+    targets[targets >= 0] = rows[targets[targets >= 0]]
+    return pd.DataFrame({"hairpin": targets, "identity": identities, "score": scores})
 
 
 def _index_hairpins(reference: Reference) -> tuple[WordIndex, NDArray[np.int64]]:
@@ -41,3 +53,70 @@ def _index_hairpins(reference: Reference) -> tuple[WordIndex, NDArray[np.int64]]
     rows = np.lexsort([-reference.renown(hairpins), -reference.kinship(hairpins)])
     sequences = hairpins["sequence"].iloc[rows].drop_duplicates()
     return index_words(pack(sequences.tolist())), sequences.index.to_numpy()
+
+
+@kernel
+def _find_nearest(
+    index: WordIndex, queries: Packed, words: NDArray, targets: NDArray, identities: NDArray, scores: NDArray
+) -> None:
+    codes, starts = index.packed
+    tallies, touched = np.zeros((len(starts), 3), np.int32), np.empty(len(starts), np.int32)
+    leaders, band = np.empty(_CANDIDATES + 1, np.int64), np.empty(_BAND + 1, np.int64)
+    for query in range(len(targets)):
+        first, end = queries.starts[query], queries.starts[query + 1]
+        bases = queries.codes[first:end]
+        touched[-1] = _preload(index, words[first:end])
+        met = touched[: _tally_words(index, words[first:end], tallies, touched)]
+        best = (SIGNIFICANT_SCORE, 0.0, 0)
+        for target in leaders[: _most_shared(met, tallies, leaders)]:
+            hairpin, diagonal = codes[starts[target] : starts[target + 1]], tallies[target, _DIAGONAL]
+            score, overlap = _score_without_gaps(bases, hairpin, diagonal)
+            if score < _PROMISING_SCORE and tallies[target, _SHARED] <= _FEW_WORDS:
+                continue
+            if score == MATCH_SCORE * overlap and 2 * overlap >= min(len(bases), len(hairpin)):
+                identity = 1.0  # they differ only in where they were cut
+            else:
+                score, identity = _align(bases, hairpin, diagonal, band)
+            if (score, identity, -target) > best:
+                best = score, identity, -target
+                targets[query], identities[query], scores[query] = target, identity, score
+                if identity == 1:  # the rest share fewer words, or as many and are less preferred
+                    break
+        for target in met:
+            tallies[target, _SHARED] = tallies[target, _LEAD] = 0
+
+
+@inlined
+def _preload(index: WordIndex, words: NDArray) -> int:
+    """Read each word's first entry. Without branches between them, the waits for memory overlap."""
+    total, last = 0, len(index.places) - 1
+    for word in words[: len(words) if last >= 0 else 0]:
+        total ^= index.places[min(index.starts[max(word, 0)], last), 0]
+    return total
+
+
+@inlined
+def _most_shared(met: NDArray, tallies: NDArray, leaders: NDArray) -> int:
+    """List and count the targets that share most words, earliest first. The last place is spare."""
+    count = 0
+    for target in met:
+        shared, place = tallies[target, _SHARED], count
+        if shared >= _MIN_SHARED_WORDS:
+            while place and (shared, -target) > (tallies[leaders[place - 1], _SHARED], -leaders[place - 1]):
+                leaders[place] = leaders[place - 1]
+                place -= 1
+            leaders[place] = target
+            count = min(count + 1, len(leaders) - 1)
+    return count
+
+
+@inlined
+def _score_without_gaps(query: NDArray, target: NDArray, diagonal: int) -> tuple[int, int]:
+    """Return the best local score on a diagonal, and the diagonal's length."""
+    first, end = max(0, -diagonal), min(len(query), len(target) - diagonal)
+    best = score = 0
+    for k in range(first, end):
+        same = (query[k] == target[k + diagonal]) & (query[k] != N)
+        score = max(0, score + (MATCH_SCORE if same else _MISMATCH_SCORE))
+        best = max(best, score)
+    return best, end - first

@@ -39,7 +39,7 @@ def place_matures(hairpins: pd.DataFrame, matures: pd.DataFrame) -> pd.DataFrame
     own = held[same("species") & same("mirgenedb") & (same("curated") | (held["likeness"] > 0))]
     own = own[own["likeness"] == own.groupby("mature")["likeness"].transform("max")]
 
-    kin = same("kingdom") | (mature["kingdom"] == "").to_numpy() | (hairpin["kingdom"] == "").to_numpy()
+    kin = same("kingdom") | (mature["taxon"] == "").to_numpy() | (hairpin["taxon"] == "").to_numpy()
     offers = held[kin & ~held["hairpin"].isin(own["hairpin"])]
     borrowed = _choose_loans(offers, matures["sequence"].str.len().to_numpy())
     alone = pd.DataFrame({"mature": np.setdiff1d(matures.index, own["mature"]), "hairpin": -1, "start": -1})

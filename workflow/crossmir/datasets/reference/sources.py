@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 import platformdirs
 
+from crossmir.datasets.bundled import HAIRPINS, MATURES
 from crossmir.datasets.catalogue import mirbase, mirgenedb
 from crossmir.datasets.downloads import WAYS_OUT, download
 from crossmir.datasets.reference.names import ACCESSION, Name, Organism, parse_name
@@ -19,7 +20,6 @@ LONGEST_MATURE = 35
 """Anything longer is a precursor. miRBase's matures have up to 34 bases, and its hairpins at least 39."""
 
 NO_BUNDLED = "none"
-BUNDLED = "mirbase21"
 
 _KINDS = ("hairpin", "mature")
 DATABASES = {
@@ -43,7 +43,7 @@ def cache_folder() -> Path:
 def source_files(sources: Sequence[str | Path]) -> list[Path]:
     """Return the FASTA files of the bundled miRBase, unless it is dropped, and of each source."""
     names = [source.lower() if isinstance(source, str) else None for source in sources]
-    files = [] if NO_BUNDLED in names else _database_files(BUNDLED)
+    files = [] if NO_BUNDLED in names else [HAIRPINS, MATURES]
     for source, name in zip(sources, names, strict=True):
         if name in DATABASES:
             files += _database_files(name)
@@ -98,7 +98,7 @@ def _is_mirbase(records: list[Record]) -> bool:
     """Tell miRBase by its accessions or, since many tools need them cut off, by its names."""
     if sum(bool(ACCESSION.search(record.id + record.description)) for record in records) > len(records) / 2:
         return True
-    bundled = {record.id for path in _database_files(BUNDLED) for record in read_fasta(path)}
+    bundled = {record.id for path in (HAIRPINS, MATURES) for record in read_fasta(path)}
     return sum(record.id in bundled for record in records) > len(records) / 2
 
 
