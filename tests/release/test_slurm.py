@@ -10,7 +10,7 @@ WITHOUT_ACCOUNTING = [
 
 
 def test_slurm_gives_the_local_run_s_tables(from_wheel, unbroken, tmp_path):
-    """The study's kernels are not yet cached here, so jobs compile them at the same time."""
+    """No study has run in this installation, so jobs compile the learners' kernels at the same time."""
     from_wheel.crossmir(tmp_path, "config")
     from_wheel.crossmir(
         tmp_path,
