@@ -7,7 +7,7 @@ import pandas as pd
 import platformdirs
 
 from crossmir.datasets.bundled import HAIRPINS, MATURES
-from crossmir.datasets.catalogue import mirbase, mirgenedb
+from crossmir.datasets.catalogue import MIRBASE_RELEASES, mirbase, mirgenedb
 from crossmir.datasets.downloads import WAYS_OUT, download
 from crossmir.datasets.reference.names import ACCESSION, Name, Organism, parse_name
 from crossmir.datasets.sources import Source, local_path
@@ -23,11 +23,7 @@ NO_BUNDLED = "none"
 
 _KINDS = ("hairpin", "mature")
 DATABASES = {
-    **{f"mirbase{release}": [mirbase(release, kind) for kind in _KINDS] for release in (20, 21, 22)},
-    "mirbase23.1": [
-        Source(f"mirbase/23.1/{kind}.fa.gz", mirbase(22, kind).origin.replace("/22/", "/23.1/"))
-        for kind in _KINDS
-    ],
+    **{f"mirbase{release}": [mirbase(release, kind) for kind in _KINDS] for release in MIRBASE_RELEASES},
     "mirgenedb": [
         mirgenedb("ALL"),
         Source("benchmarks/mirgenedb/ALL-mature.fa.gz", "https://mirgenedb.org/fasta/ALL?mat=1"),
