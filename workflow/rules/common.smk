@@ -68,5 +68,6 @@ def results_of(study):
 
 def name_report():
     """Say where the report is, if this run asked for it."""
-    if any(job.rule is rules.write_report.rule for job in workflow.dag.jobs):
-        print(f"Open the report: {Path(rules.write_report.output.page).resolve()}")
+    page = rules.write_report.output.page
+    if any(page in job.output for job in workflow.dag.jobs):
+        print(f"Open the report: {Path(page).resolve()}")
