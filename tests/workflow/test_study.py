@@ -88,6 +88,14 @@ def test_results_without_a_record_of_their_settings_are_made_again(finished, tmp
     assert planned_jobs(tmp_path, "--config", "seed=2") == planned_jobs(tmp_path, "--forceall")
 
 
+def test_a_result_is_made_again_if_it_was_replaced_but_not_if_it_was_touched(finished, tmp_path):
+    folder = shutil.copytree(finished[0], tmp_path / "copy", copy_function=shutil.copy)  # with new dates
+    features = folder / "results" / "tiny" / "lopes" / "features"
+    os.utime(shutil.copy(features / "dre.parquet", features / "dme.parquet"), (0, 0))
+    planned = planned_jobs(folder)
+    assert [planned[rule] for rule in ("draw_hairpins", "extract_features", "compare_taxa")] == [0, 1, 0]
+
+
 @pytest.fixture
 def copy(tmp_path):
     for part in ("workflow", "config", "envs"):
@@ -98,11 +106,11 @@ def copy(tmp_path):
 
 
 def planned_from(copy, folder):
-    """Plan with a copy of the project. Its bundled inputs have other paths, which must not count here."""
-    triggers = "--rerun-triggers", "mtime", "params", "code"
-    return planned_jobs(
-        folder, "yousef_fig1", "results/tiny/lopes/counts/dme.parquet", *triggers, project=copy
-    )
+    """Plan with a copy of the project. Its bundled files have other paths; leave out what records those."""
+    targets = "results/tiny/yousef/figures/fig1.png", "results/tiny/lopes/models/dme.pickle"
+    rules = "draw_hairpins", "extract_features", "fit_classifiers", "rank_features", "draw_it_share"
+    options = "--allowed-rules", *rules, "--rerun-triggers", "mtime", "params", "code"
+    return planned_jobs(folder, *targets, *options, project=copy)
 
 
 def test_comments_and_docstrings_rerun_nothing(finished, copy):
@@ -112,24 +120,22 @@ def test_comments_and_docstrings_rerun_nothing(finished, copy):
 
 
 @pytest.mark.parametrize(
-    ("edited", "rerun", "spared"),
+    ("edited", "rerun"),
     [
-        ("crossmir/studies/yousef/figures/paper.py", {"draw_it_share"}, {"rank_features"}),
-        ("scripts/lopes/fit_classifiers.py", {"fit_classifiers"}, {"extract_features"}),
-        ("crossmir/learners/smo.py", {"fit_classifiers"}, {"extract_features"}),
+        ("crossmir/studies/yousef/figures/paper.py", {"draw_it_share"}),
+        ("scripts/lopes/extract_features.py", {"extract_features", "fit_classifiers"}),
+        ("crossmir/learners/smo.py", {"fit_classifiers"}),
     ],
 )
-def test_an_edit_reruns_what_depends_on_it(finished, copy, edited, rerun, spared):
+def test_an_edit_reruns_what_depends_on_it(finished, copy, edited, rerun):
     with (copy / "workflow" / edited).open("a") as file:
         file.write("EDITED = True\n")
-    planned = planned_from(copy, finished[0]).keys()
-    assert rerun <= planned
-    assert planned.isdisjoint(spared)
+    assert planned_from(copy, finished[0]).keys() == rerun
 
 
 def test_a_new_version_of_a_package_reruns_what_computes_with_it(finished, copy):
-    installed = copy / "workflow" / "scikit_learn-99.dist-info"  # the folder leads the module search path
+    installed = copy / "workflow" / "pydustmasker-99.dist-info"  # the folder leads the module search path
     installed.mkdir()
-    (installed / "METADATA").write_text("Name: scikit-learn\nVersion: 99\n")
+    (installed / "METADATA").write_text("Name: pydustmasker\nVersion: 99\n")
     planned = planned_from(copy, finished[0])
-    assert (planned["fit_classifiers"], planned["extract_features"]) == (2, 0)
+    assert (planned["extract_features"], planned["draw_hairpins"]) == (1, 0)

@@ -42,11 +42,12 @@ def code_fingerprint(files: Iterable[Path]) -> str:
 
 
 def package_versions(files: Iterable[Path]) -> list[str]:
-    """Return the name and version of each installed package that computes for these Python files."""
+    """Return the version of Python, and of each installed package that computes for these files."""
     imports = {name for code in _code_behind(files) for name in code.imports}
     computing = imports - PLUMBING - sys.stdlib_module_names
     names = {name for module in computing for name in DISTRIBUTIONS.get(module, (module,))}
-    return [f"{name} {version}" for name in sorted(names) if (version := _version(name))]
+    packages = [f"{name} {version}" for name in sorted(names) if (version := _version(name))]
+    return [f"python {sys.version_info.major}.{sys.version_info.minor}", *packages]
 
 
 @cache

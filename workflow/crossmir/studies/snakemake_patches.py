@@ -34,7 +34,7 @@ def quote_python_path() -> None:
 
 
 def judge_by_record(rule: Rule) -> None:
-    """Repeat a rule's jobs if Snakemake has no record of them, and not because their script's date is newer.
+    """Repeat a rule's jobs if their results are not those on record, and not for their script's date.
 
     Snakemake does the opposite: it trusts a result of unknown settings, and reruns for an edited comment.
     The rule must follow its script's content through a param. Other rules are judged as before.
@@ -51,13 +51,27 @@ def _rules_judged_by_record() -> list[Rule]:
         if not any(job.rule is rule for rule in rules):
             async for file in older_than_script(job):
                 yield file
-        elif not job.dag.workflow.persistence.has_metadata(job):
+        else:
             for file in job.output:
-                if await file.exists():
+                if await file.exists() and not await _is_on_record(file, job):
                     yield file
 
     Job.outputs_older_than_script_or_notebook = outdated_outputs
     return rules
+
+
+async def _is_on_record(output: Any, job: Job) -> bool:
+    """Tell whether a file is what the job wrote, as far as Snakemake's records can tell."""
+    persistence = job.dag.workflow.persistence
+    record = persistence.metadata(output)
+    if record is None:
+        return False
+    if record.endtime == (await output.mtime()).local_or_storage():
+        return True
+    # Touched, or replaced? Only the records of the jobs that read it hold its checksum.
+    readers = (reader for reader, files in job.dag.depending[job].items() if output in files)
+    checksums = {checksum for reader in readers for checksum in persistence.input_checksums(reader, output)}
+    return checksums <= {None} or await output.checksum(0, force=True) in checksums
 
 
 def keep_one_timer(scheduler: Any) -> None:
