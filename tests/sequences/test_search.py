@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from Bio.Align import PairwiseAligner
 
+from crossmir.sequences.alignment import MAX_TARGET_LENGTH
 from crossmir.sequences.encoding import pack
-from crossmir.sequences.search import MAX_TARGET_LENGTH, index_words, search
+from crossmir.sequences.search import index_words, search
 
 SMITH_WATERMAN = PairwiseAligner(mode="local", match_score=2, mismatch_score=-3, gap_score=-5)
 

@@ -9,19 +9,17 @@ from numpy.typing import NDArray
 
 from crossmir.datasets.reference.tables import Reference
 from crossmir.jit import inlined, kernel
+from crossmir.sequences.alignment import BAND, MATCH_SCORE, MISMATCH_SCORE, align
 from crossmir.sequences.encoding import N, Packed, pack
 from crossmir.sequences.search import (
-    _BAND,
-    _DIAGONAL,
-    _LEAD,
-    _MIN_SHARED_WORDS,
-    _SHARED,
-    MATCH_SCORE,
+    DIAGONAL,
+    LEAD,
+    MIN_SHARED_WORDS,
+    SHARED,
     WordIndex,
-    _align,
-    _distinct_words,
-    _tally_words,
+    distinct_words,
     index_words,
+    tally_words,
 )
 
 SIGNIFICANT_SCORE = 42
@@ -30,7 +28,6 @@ SIGNIFICANT_SCORE = 42
 _CANDIDATES = 5
 _PROMISING_SCORE = 32  # without gaps; a chance match of two words seldom reaches it
 _FEW_WORDS = 4
-_MISMATCH_SCORE = -3
 
 
 def nearest_hairpins(packed: Packed, reference: Reference) -> pd.DataFrame:
@@ -42,7 +39,7 @@ def nearest_hairpins(packed: Packed, reference: Reference) -> pd.DataFrame:
     index, rows = reference.derived(_index_hairpins)
     count = len(packed.lengths)
     targets, identities, scores = np.full(count, -1), np.full(count, np.nan), np.zeros(count, np.int64)
-    _find_nearest(index, packed, _distinct_words(packed), targets, identities, scores)
+    _find_nearest(index, packed, distinct_words(packed), targets, identities, scores)
     targets[targets >= 0] = rows[targets[targets >= 0]]
     return pd.DataFrame({"hairpin": targets, "identity": identities, "score": scores})
 
@@ -61,29 +58,29 @@ def _find_nearest(
 ) -> None:
     codes, starts = index.packed
     tallies, touched = np.zeros((len(starts), 3), np.int32), np.empty(len(starts), np.int32)
-    leaders, band = np.empty(_CANDIDATES + 1, np.int64), np.empty(_BAND + 1, np.int64)
+    leaders, band = np.empty(_CANDIDATES + 1, np.int64), np.empty(BAND + 1, np.int64)
     for query in range(len(targets)):
         first, end = queries.starts[query], queries.starts[query + 1]
         bases = queries.codes[first:end]
         touched[-1] = _preload(index, words[first:end])
-        met = touched[: _tally_words(index, words[first:end], tallies, touched)]
+        met = touched[: tally_words(index, words[first:end], tallies, touched)]
         best = (SIGNIFICANT_SCORE, 0.0, 0)
         for target in leaders[: _most_shared(met, tallies, leaders)]:
-            hairpin, diagonal = codes[starts[target] : starts[target + 1]], tallies[target, _DIAGONAL]
+            hairpin, diagonal = codes[starts[target] : starts[target + 1]], tallies[target, DIAGONAL]
             score, overlap = _score_without_gaps(bases, hairpin, diagonal)
-            if score < _PROMISING_SCORE and tallies[target, _SHARED] <= _FEW_WORDS:
+            if score < _PROMISING_SCORE and tallies[target, SHARED] <= _FEW_WORDS:
                 continue
             if score == MATCH_SCORE * overlap and 2 * overlap >= min(len(bases), len(hairpin)):
                 identity = 1.0  # they differ only in where they were cut
             else:
-                score, identity = _align(bases, hairpin, diagonal, band)
+                score, identity = align(bases, hairpin, diagonal, band)
             if (score, identity, -target) > best:
                 best = score, identity, -target
                 targets[query], identities[query], scores[query] = target, identity, score
                 if identity == 1:  # the rest share fewer words, or as many and are less preferred
                     break
         for target in met:
-            tallies[target, _SHARED] = tallies[target, _LEAD] = 0
+            tallies[target, SHARED] = tallies[target, LEAD] = 0
 
 
 @inlined
@@ -100,9 +97,9 @@ def _most_shared(met: NDArray, tallies: NDArray, leaders: NDArray) -> int:
     """List and count the targets that share most words, earliest first. The last place is spare."""
     count = 0
     for target in met:
-        shared, place = tallies[target, _SHARED], count
-        if shared >= _MIN_SHARED_WORDS:
-            while place and (shared, -target) > (tallies[leaders[place - 1], _SHARED], -leaders[place - 1]):
+        shared, place = tallies[target, SHARED], count
+        if shared >= MIN_SHARED_WORDS:
+            while place and (shared, -target) > (tallies[leaders[place - 1], SHARED], -leaders[place - 1]):
                 leaders[place] = leaders[place - 1]
                 place -= 1
             leaders[place] = target
@@ -117,6 +114,6 @@ def _score_without_gaps(query: NDArray, target: NDArray, diagonal: int) -> tuple
     best = score = 0
     for k in range(first, end):
         same = (query[k] == target[k + diagonal]) & (query[k] != N)
-        score = max(0, score + (MATCH_SCORE if same else _MISMATCH_SCORE))
+        score = max(0, score + (MATCH_SCORE if same else MISMATCH_SCORE))
         best = max(best, score)
     return best, end - first

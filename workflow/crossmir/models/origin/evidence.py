@@ -13,8 +13,9 @@ from crossmir.folding.mfe import fold
 from crossmir.folding.structures import longest_stem_loops, pair_counts
 from crossmir.models.origin.clades import Clade, Rows
 from crossmir.models.origin.index import HairpinIndex, composition
+from crossmir.sequences.alignment import MATCH_SCORE
 from crossmir.sequences.encoding import Packed, pack
-from crossmir.sequences.search import MATCH_SCORE, search
+from crossmir.sequences.search import search
 
 _SPECIES_ALIGNED = 24
 _CHANCE_SCORE = 30  # unrelated hairpins commonly reach it
