@@ -37,14 +37,6 @@ def test_cores_default_only_for_a_local_run():
     assert parse("--profile cluster").cores is None
 
 
-def test_the_default_profile_gives_way_to_the_user_s(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    assert parse("").workflow_profile == str(project_file("workflow", "profiles", "default"))
-    assert parse("--workflow-profile mine").workflow_profile == "mine"
-    (tmp_path / "profiles" / "default").mkdir(parents=True)
-    assert parse("").workflow_profile is None
-
-
 @pytest.mark.parametrize(
     ("line", "details"),
     [("", False), ("lopes -c2", False), ("-n", True), ("--quiet", True), ("--profile cluster", True)],

@@ -80,7 +80,7 @@ def test_the_wheel_holds_the_workflow_where_an_installation_looks_for_it(tmp_pat
         names = {name for name in wheel.namelist() if ".dist-info/" not in name}
     assert [name for name in names if not name.startswith("crossmir/")] == []
     needed = "Snakefile", "config/quick.yaml", "resources/models/detector.npz"
-    needed += "workflow/rules/lopes/data.smk", "workflow/profiles/default/config.yaml"
+    needed += "workflow/rules/lopes/data.smk", "profiles/default/config.yaml"
     assert {f"crossmir/project/{name}" for name in needed} <= names
 
 

@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -95,9 +94,6 @@ def snakemake_arguments(words: Sequence[str], quick: bool) -> list[str]:
     arguments = [*targets, *options, "--snakefile", str(project_file("Snakefile"))]
     if not (parsed.cores or parsed.jobs or parsed.executor or parsed.profile):
         arguments += ["--cores", str(available_cores())]
-    # Snakemake finds the default profile by itself only in a clone. One in the current folder comes first.
-    if not (parsed.workflow_profile or Path("profiles", "default").exists()):
-        arguments += ["--workflow-profile", str(project_file("workflow", "profiles", "default"))]
     if files:
         arguments += ["--configfile", *files]
     if values:
