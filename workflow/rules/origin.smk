@@ -1,5 +1,6 @@
 # The model behind `crossmir origin`, and its evaluation with species held out.
 
+from crossmir.datasets.bundled import cds_samples
 from crossmir.datasets.catalogue import mirbase
 from crossmir.datasets.taxonomy import TAXONOMY
 
@@ -15,7 +16,7 @@ rule fit_origin_model:
     """Fit the origin model on all of miRBase 21."""
     input:
         hairpins=ORIGIN_HAIRPINS,
-        genes=[project_file("resources", "cds", f"{code}.fa.gz") for code in ("hsa", "dme", "ath")],
+        genes=[cds_samples()[code] for code in ("hsa", "dme", "ath")],
         lineages=TAXONOMY,
     output:
         model=ORIGIN_MODEL,
@@ -63,7 +64,7 @@ rule place_held_out_species:
         model=rules.fit_origin_model_without_part.output.model,
         hairpins=ORIGIN_HAIRPINS,
         families=rules.group_origin_families.output.families,
-        genes=[project_file("resources", "cds", f"{code}.fa.gz") for code in ("dre", "mmu")],
+        genes=[cds_samples()[code] for code in ("dre", "mmu")],
         lineages=TAXONOMY,
     output:
         **{rows: f"<results>/models/origin_trials/{{part}}/{rows}.parquet" for rows in ORIGIN_ROWS},

@@ -79,14 +79,6 @@ class Source(NamedTuple):
             return self.origin
         return f"{DOWNLOADS}/{address_hash(self.origin)}/{self.name}"
 
-    @property
-    def stamp(self) -> str:
-        """Changes when a local file is replaced, even by an older one, which Snakemake would miss."""
-        if not self.on_disk:
-            return ""
-        status = Path(self.origin).stat()
-        return f"{status.st_size} bytes at {status.st_mtime_ns}"
-
 
 def local_path(place: str) -> str:
     """Return a path as users type it, with ``~`` or doubled slashes, in the form that Snakemake wants."""

@@ -1,12 +1,13 @@
 # The origin of resources/ss_motifs.txt. No other rule asks for this one.
 
+from crossmir.datasets.bundled import HAIRPINS
 from crossmir.studies.lopes.data.reserved import RESERVED_FILES
 
 
 rule mine_motifs:
     """Mine FS5's sequence-structure motifs from hairpins and genes that no study tests on."""
     input:
-        hairpins=project_file("resources", "mirbase21", "hairpin.fa.gz"),
+        hairpins=HAIRPINS,
         genes=RESERVED_FILES,
         species=project_file("config", "species.tsv"),
     output:
