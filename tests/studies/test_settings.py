@@ -55,13 +55,13 @@ def test_mirbase_23_is_a_source_of_positives():
     assert source.origin.endswith("/download_version_files/23.1/hairpin.fa")
 
 
-def test_the_studied_species_that_mirgenedb_lacks_are_named():
+def test_the_studied_plants_that_mirgenedb_lacks_are_named():
     with pytest.raises(SystemExit) as refusal:
         checked(positives="MirGeneDB")
-    assert len(re.search("MirGeneDB lacks (.*?);", str(refusal.value))[1].split(", ")) == 25
-    with pytest.raises(SystemExit, match="lacks ptr, ath;"):
+    assert len(re.search("it lacks (.*?);", str(refusal.value))[1].split(", ")) == 16
+    with pytest.raises(SystemExit, match="lacks ath;"):
         checked(positives="mirgenedb", lopes={"species": ["hsa", "ptr", "ath"]})
-    checked(positives="mirgenedb", lopes={"species": ["hsa", "dme"]})
+    checked(positives="mirgenedb", lopes={"species": ["hsa", "ptr", "dme"]})
 
 
 def test_the_quick_study_needs_no_download():

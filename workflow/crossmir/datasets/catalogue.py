@@ -34,12 +34,12 @@ _ENSEMBL_ARCHIVES = {
     "https://ftp.ensembl.org/pub/": "https://ftp.ebi.ac.uk/pub/ensembl/",
     "https://ftp.ensemblgenomes.ebi.ac.uk/pub/": "https://ftp.ebi.ac.uk/pub/ensemblgenomes/",
 }
-# The animals of Lopes et al. 2016. For any other, the host has to be asked.
+# The animals of Lopes et al. 2016 that a copy of MirGeneDB was seen to hold. For any other, the host
+# has to be asked.
 _IN_MIRGENEDB = (
     *("bfl", "cin", "cbr", "cel", "aae", "dme", "tca", "aca", "xtr", "gga"),
-    *("cfa", "eca", "mdo", "mml", "hsa", "oan", "mmu", "rno", "bta", "dre"),
+    *("cfa", "mdo", "mml", "hsa", "oan", "mmu", "rno", "bta", "dre"),
 )
-_NOT_IN_MIRGENEDB = ("ame", "api", "bmo", "ggo", "ptr", "cgr", "oar", "ssc", "ola")
 
 
 def mirbase(release: int | str, kind: str = "hairpin") -> Source:
@@ -61,11 +61,6 @@ def mirgenedb(code: str) -> Source:
     """Return a species' precursors in MirGeneDB's current release."""
     address = f"https://mirgenedb.org/static/data/{code}/{code}-pre.fas"
     return Source(f"benchmarks/mirgenedb/{code}-pre.fa.gz", address, unconfirmed=code not in _IN_MIRGENEDB)
-
-
-def mirgenedb_lacks(code: str, kingdom: str) -> bool:
-    """Tell whether a species is known to be absent from MirGeneDB, which holds animals only."""
-    return kingdom != "animal" or code in _NOT_IN_MIRGENEDB
 
 
 def cds_of(code: str) -> Source:

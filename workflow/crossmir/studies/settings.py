@@ -65,8 +65,8 @@ def _conflicts(config: dict[str, Any], species: dict[str, Species]) -> Iterator[
     studied = [row for code, row in species.items() if code in (lopes["species"] or species)]
     if lacking := without_positives(studied):
         yield (
-            f"positives: MirGeneDB lacks {', '.join(lacking)}; leave them out with lopes.species, "
-            "or name their source in the species table's column positives."
+            f"positives: MirGeneDB holds only animals, so it lacks {', '.join(lacking)}; "
+            "leave them out with lopes.species, or name their source in the species table's column positives."
         )
     if pseudo_hairpins["count"] < pseudo_hairpins["minimum"]:
         yield "pseudo_hairpins.count is below pseudo_hairpins.minimum; raise the one or lower the other."

@@ -9,7 +9,6 @@ from crossmir.datasets.catalogue import (
     cds_at,
     mirbase,
     mirgenedb,
-    mirgenedb_lacks,
     users_file,
 )
 from crossmir.datasets.sources import Source
@@ -63,9 +62,7 @@ def cds_source(species: Species) -> Source:
 
 
 def without_positives(species: Iterable[Species]) -> list[str]:
-    """Return the codes of those whose positives are to come from MirGeneDB, though it lacks them."""
+    """Return the codes of those whose positives are to come from MirGeneDB, which holds only animals."""
     return [
-        row.species
-        for row in species
-        if _database(row.positives) == "mirgenedb" and mirgenedb_lacks(row.species, row.kingdom)
+        row.species for row in species if _database(row.positives) == "mirgenedb" and row.kingdom != "animal"
     ]
