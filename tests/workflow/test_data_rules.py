@@ -99,6 +99,18 @@ def test_a_filled_mirror_serves_a_run_and_only_what_changes_runs_again(folder):
     assert redrawn(folder, mirror="my mirror") == ["dme"]
 
 
+def test_a_download_counts_by_its_content_and_outlasts_a_new_installation(folder):
+    with serve() as server:
+        server.offer("/cds/dme.fa.gz", (CDS / "dme.fa.gz").read_bytes())
+        settings = {"lopes": {"species": ["dme"]}, "mirror": server.address}
+        assert snakemake(folder, TARGET, **settings).returncode == 0
+    (download,) = folder.glob("resources/downloads/*/cds/dme.fa.gz")
+    os.utime(download, (0, 0))  # older than the script that fetched it
+    assert "Nothing to be done" in snakemake(folder, TARGET, "-n", **settings).stdout
+    os.utime(shutil.copyfile(CDS / "dre.fa.gz", download), (0, 0))
+    assert redrawn(folder, **settings) == ["dme"]
+
+
 def test_neither_a_full_disk_nor_ctrl_c_leaves_a_file_that_counts_as_done(folder):
     fly = {"lopes": {"species": ["dme"], "repetitions": 100}, "cds": {"dme": "bundled"}}
     data, log = folder / "results/test/lopes/data/dme", folder / "logs/test/lopes/data/dme.log"

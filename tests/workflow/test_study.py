@@ -96,6 +96,16 @@ def test_a_result_is_made_again_if_it_was_replaced_but_not_if_it_was_touched(fin
     assert [planned[rule] for rule in ("draw_hairpins", "extract_features", "compare_taxa")] == [0, 1, 0]
 
 
+def test_a_touch_does_not_hide_that_a_result_is_behind_its_input(finished, tmp_path):
+    folder = shutil.copytree(finished[0], tmp_path / "copy")
+    changed = "--config", "lopes={shuffles: 5}"
+    snakemake(folder, "results/tiny/lopes/features/dme.parquet", "--cores", "1", *changed)
+    model = "results/tiny/lopes/models/dme.pickle"
+    for file in (model, "results/tiny/lopes/importance/dme.tsv"):
+        (folder / file).touch()
+    assert planned_jobs(folder, model, *changed) == {"fit_classifiers": 1}
+
+
 @pytest.fixture
 def copy(tmp_path):
     for part in ("workflow", "config", "envs"):
@@ -131,6 +141,13 @@ def test_an_edit_reruns_what_depends_on_it(finished, copy, edited, rerun):
     with (copy / "workflow" / edited).open("a") as file:
         file.write("EDITED = True\n")
     assert planned_from(copy, finished[0]).keys() == rerun
+
+
+def test_two_settings_that_swap_values_rerun_their_rule(finished, copy):
+    rules = copy / "workflow" / "rules" / "lopes" / "classifiers.smk"
+    swapped = re.sub(r"shuffles=(.*\s+)seed=", r"seed=\1shuffles=", rules.read_text())
+    rules.write_text(swapped)
+    assert planned_from(copy, finished[0]).keys() == {"extract_features", "fit_classifiers"}
 
 
 def test_a_new_version_of_a_package_reruns_what_computes_with_it(finished, copy):

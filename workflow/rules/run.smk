@@ -13,6 +13,7 @@ snakemake_patches.quote_python_path()
 OWN_RULES = [one for one in workflow.rules if one.module_globals is globals()]
 # A download is named for its address, so neither new code nor a lost record is a reason to repeat it.
 follow_fingerprints([one for one in OWN_RULES if one is not rules.download_source.rule], workflow)
+snakemake_patches.ignore_script_date(rules.download_source.rule)
 
 if os.environ.get(BRIEF_VARIABLE):
     show_brief_progress(when_nothing_to_do=name_report)

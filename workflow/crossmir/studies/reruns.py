@@ -1,7 +1,9 @@
 """Has Snakemake rerun a rule when its code, the packages that compute or the files given to it change."""
 
+import hashlib
 from collections.abc import Callable, Iterable
 from functools import cache
+from inspect import signature
 from pathlib import Path
 from typing import Any
 
@@ -37,8 +39,26 @@ def _add_params(rule: Rule, is_made: Callable[[str], bool]) -> None:
         given = (str(file) for file in inputs if file.is_ancient or not is_made(str(file)))
         return [content_fingerprint(file) for file in given if Path(file).is_file()]
 
+    own_params = dict(rule.params.items())
+
+    # Snakemake compares params as a set without names, so it misses two that swap values.
+    def settings(wildcards: Any) -> str:
+        values = {name: _value(param, wildcards) for name, param in sorted(own_params.items())}
+        return hashlib.sha256(repr(values).encode()).hexdigest()[:16]
+
     # Functions, so that only the rules of this run pay for them.
-    rule.set_params(code_fingerprint=lambda wildcards: code(), input_fingerprints=given_files)
+    rule.set_params(
+        code_fingerprint=lambda wildcards: code(),
+        input_fingerprints=given_files,
+        settings_fingerprint=settings,
+    )
+
+
+def _value(param: Any, wildcards: Any) -> Any:
+    """Return a param's value, or None for one that is derived from a job's files or resources."""
+    if not callable(param):
+        return param
+    return param(wildcards) if len(signature(param).parameters) == 1 else None
 
 
 def _script(rule: Rule) -> Path:

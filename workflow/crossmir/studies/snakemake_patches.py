@@ -3,8 +3,9 @@
 import shlex
 import sys
 import threading
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import cache
+from itertools import chain
 from typing import Any
 
 from snakemake.executors.local import RealExecutor
@@ -34,44 +35,85 @@ def quote_python_path() -> None:
 
 
 def judge_by_record(rule: Rule) -> None:
-    """Repeat a rule's jobs if their results are not those on record, and not for their script's date.
+    """Repeat a rule's jobs if their results or inputs are not those on record, and not for the script's date.
 
     Snakemake does the opposite: it trusts a result of unknown settings, and reruns for an edited comment.
     The rule must follow its script's content through a param. Other rules are judged as before.
     """
-    _rules_judged_by_record().append(rule)
+    _judges()[id(rule)] = _outputs_off_record
+
+
+def ignore_script_date(rule: Rule) -> None:
+    """Keep a rule's results when its script is newer, as it is after each installation."""
+    _judges()[id(rule)] = _no_outputs
 
 
 @cache
-def _rules_judged_by_record() -> list[Rule]:
-    rules: list[Rule] = []
+def _judges() -> dict[int, Callable[[Job], Awaitable[list[str]]]]:
+    """Return, by a rule's identity, what names its jobs' outdated outputs in place of the script's date."""
+    judges: dict[int, Callable[[Job], Awaitable[list[str]]]] = {}
     older_than_script = Job.outputs_older_than_script_or_notebook
 
     async def outdated_outputs(job: Job) -> AsyncIterator[str]:
-        if not any(job.rule is rule for rule in rules):
-            async for file in older_than_script(job):
+        if id(job.rule) in judges:
+            for file in await judges[id(job.rule)](job):
                 yield file
         else:
-            for file in job.output:
-                if await file.exists() and not await _is_on_record(file, job):
-                    yield file
+            async for file in older_than_script(job):
+                yield file
 
     Job.outputs_older_than_script_or_notebook = outdated_outputs
-    return rules
+    return judges
+
+
+async def _no_outputs(job: Job) -> list[str]:
+    return []
+
+
+async def _outputs_off_record(job: Job) -> list[str]:
+    outputs = [file for file in job.output if await file.exists()]
+    if await _has_other_inputs(job):
+        return outputs
+    return [file for file in outputs if not await _is_on_record(file, job)]
+
+
+async def _has_other_inputs(job: Job) -> bool:
+    """Tell whether another job's file has changed since this one read it, though no date says so."""
+    persistence = job.dag.workflow.persistence
+    outputs_dated = all([await _has_recorded_date(file, job) for file in job.output])
+    for file in chain.from_iterable(job.dag.dependencies[job].values()):
+        if not await file.exists() or (outputs_dated and await _has_recorded_date(file, job)):
+            continue
+        if not await _matches(file, persistence.input_checksums(job, file)):
+            return True
+    return False
 
 
 async def _is_on_record(output: Any, job: Job) -> bool:
     """Tell whether a file is what the job wrote, as far as Snakemake's records can tell."""
     persistence = job.dag.workflow.persistence
-    record = persistence.metadata(output)
-    if record is None:
+    if persistence.metadata(output) is None:
         return False
-    if record.endtime == (await output.mtime()).local_or_storage():
+    if await _has_recorded_date(output, job):
         return True
     # Touched, or replaced? Only the records of the jobs that read it hold its checksum.
     readers = (reader for reader, files in job.dag.depending[job].items() if output in files)
     checksums = {checksum for reader in readers for checksum in persistence.input_checksums(reader, output)}
-    return checksums <= {None} or await output.checksum(0, force=True) in checksums
+    return await _matches(output, checksums)
+
+
+async def _has_recorded_date(file: Any, job: Job) -> bool:
+    record = job.dag.workflow.persistence.metadata(file)
+    return (
+        record is not None
+        and await file.exists()
+        and record.endtime == (await file.mtime()).local_or_storage()
+    )
+
+
+async def _matches(file: Any, checksums: set[str | None]) -> bool:
+    """Tell whether a file has one of the recorded checksums, if there are any."""
+    return checksums <= {None} or await file.checksum(0, force=True) in checksums
 
 
 def keep_one_timer(scheduler: Any) -> None:
