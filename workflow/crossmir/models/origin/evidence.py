@@ -1,6 +1,7 @@
 """What speaks for a sequence being a hairpin, and for each child of a clade being its source.
 
-No feature names a taxon, so the same trees serve any set of references.
+No feature names a taxon, so the same trees serve any set of references. The trees know features by their
+position, so a model must be fitted again if one is added or moved.
 """
 
 from typing import NamedTuple
@@ -52,9 +53,12 @@ def gather_evidence(index: HairpinIndex, sequences: list[str]) -> Evidence:
         hits.identities[found],
         hits.targets[found],
     )
-    shape = np.column_stack(
-        [_describe(packed), scores.max(axis=1), identities.max(axis=1), found.sum(axis=1)]
-    )
+    columns = _describe(packed) | {
+        "best score": scores.max(axis=1),
+        "best identity": identities.max(axis=1),
+        "species hit": found.sum(axis=1),
+    }
+    shape = np.column_stack(list(columns.values()))
     # Unlike a matrix product, einsum rounds a row the same way whatever its neighbours.
     coordinates = np.einsum("qi,ij->qj", composition(packed), index.whitening)
     return Evidence(shape, coordinates, packed.lengths, scores, identities, nearest)
@@ -90,25 +94,45 @@ def fork_features(index: HairpinIndex, evidence: Evidence, clade: Clade, rows: R
         rival_score = score[:, others].max(axis=1, initial=0)
         rival_identity = identity[:, others].max(axis=1, initial=0)
         rival_hits, rival_species = hit[:, others].sum(axis=1), species[others].sum()
-        columns = (
-            *(score[:, own], rival_score, score[:, -1]),
-            *(score[:, own] - rival_score, score[:, own] - score[:, -1]),
-            *(score[:, own] / perfect, (score[:, own] - np.maximum(rival_score, score[:, -1])) / perfect),
-            *(identity[:, own], rival_identity, identity[:, -1]),
-            *(identity[:, own] - rival_identity, identity[:, own] - identity[:, -1]),
-            *(vote[:, own], vote[:, others].sum(axis=1), vote[:, -1]),
-            *(hit[:, own], rival_hits, hit[:, -1]),
-            *(hit[:, own] / species[own], rival_hits / max(rival_species, 1)),
-            *(posterior[:, own], likelihood[:, own] - likelihood[:, others].max(axis=1, initial=-1e3)),
-            *np.round(
-                np.log2(1 + np.array([species[own], rival_species, hairpins[own], hairpins[others].sum()]))
+        columns = {
+            "score": score[:, own],
+            "rivals' score": rival_score,
+            "outside score": score[:, -1],
+            "score above rivals": score[:, own] - rival_score,
+            "score above outside": score[:, own] - score[:, -1],
+            "relative score": score[:, own] / perfect,
+            "relative lead": (score[:, own] - np.maximum(rival_score, score[:, -1])) / perfect,
+            "identity": identity[:, own],
+            "rivals' identity": rival_identity,
+            "outside identity": identity[:, -1],
+            "identity above rivals": identity[:, own] - rival_identity,
+            "identity above outside": identity[:, own] - identity[:, -1],
+            "vote": vote[:, own],
+            "rivals' vote": vote[:, others].sum(axis=1),
+            "outside vote": vote[:, -1],
+            "species hit": hit[:, own],
+            "rivals' species hit": rival_hits,
+            "outside species hit": hit[:, -1],
+            "share of species hit": hit[:, own] / species[own],
+            "share of rivals' species hit": rival_hits / max(rival_species, 1),
+            "posterior by composition": posterior[:, own],
+            "likelihood above rivals": likelihood[:, own] - likelihood[:, others].max(axis=1, initial=-1e3),
+            "species": _magnitude(species[own]),
+            "rivals' species": _magnitude(rival_species),
+            "hairpins": _magnitude(hairpins[own]),
+            "rivals' hairpins": _magnitude(hairpins[others].sum()),
+            "prior": np.round(weights[own] / weights.sum(), 1),
+            "relative hairpin length": np.round(
+                np.log(lengths[own] / np.average(lengths, weights=weights)), 1
             ),
-            np.round(weights[own] / weights.sum(), 1),
-            np.round(np.log(lengths[own] / np.average(lengths, weights=weights)), 1),
-            *shape.T,
-        )
-        children.append(np.array(np.broadcast_arrays(*columns), np.float32).T)
+        }
+        children.append(np.array(np.broadcast_arrays(*columns.values(), *shape.T), np.float32).T)
     return np.stack(children, axis=1)
+
+
+def _magnitude(count: int) -> float:
+    """Round a count to a power of two, since an exact one would name its taxon."""
+    return float(np.round(np.log2(1 + count)))
 
 
 def _log_likelihoods(
@@ -130,7 +154,7 @@ def _log_likelihoods(
     return np.einsum("qi,ci->qc", coordinates - centre, offsets) - (offsets**2).sum(axis=1) / 2
 
 
-def _describe(packed: Packed) -> NDArray[np.float64]:
+def _describe(packed: Packed) -> dict[str, NDArray]:
     """Return length, composition, complexity, and measures of the structure of minimum free energy."""
     lengths, folded = packed.lengths, fold(packed)
     a, c, g, u = word_counts(packed, 1).T / lengths
@@ -142,10 +166,19 @@ def _describe(packed: Packed) -> NDArray[np.float64]:
     )
     energy = folded.energies / lengths
     pairable = 3 * g * c + a * u + g * u / 2  # about proportional to the energy of a random sequence
-    return np.column_stack(
-        [
-            *(lengths, g + c, g - c, u - a, cpg / (g * c + 0.01), (triplets**2).sum(axis=1)),
-            *(folded.energies, energy, energy / (pairable + 0.01), energy / (g + c + 0.01)),
-            *(pairs / lengths, stem, stem / lengths, stem / np.maximum(pairs, 1)),
-        ]
-    )
+    return {
+        "length": lengths,
+        "G+C": g + c,
+        "G-C": g - c,
+        "U-A": u - a,
+        "CpG over expected": cpg / (g * c + 0.01),
+        "repetition of triplets": (triplets**2).sum(axis=1),
+        "energy": folded.energies,
+        "energy per base": energy,
+        "energy over expected": energy / (pairable + 0.01),
+        "energy over G+C": energy / (g + c + 0.01),
+        "pairs per base": pairs / lengths,
+        "longest stem": stem,
+        "longest stem per base": stem / lengths,
+        "longest stem's share of pairs": stem / np.maximum(pairs, 1),
+    }
