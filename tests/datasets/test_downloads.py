@@ -3,7 +3,7 @@ import hashlib
 
 import pytest
 
-from crossmir.datasets.catalogue import cds_at, cds_of, mirbase, users_file
+from crossmir.datasets.catalogue import cds_at, cds_of, mirbase, mirgenedb, users_file
 from crossmir.datasets.contents import check_content, read_source
 from crossmir.datasets.downloads import check_reachable, download, fill_mirror
 from crossmir.datasets.provenance import describe_sources
@@ -194,3 +194,11 @@ def test_all_that_is_absent_is_listed_at_once(server, tmp_path):
         f"  f.fa: no such file: {tmp_path / 'absent.fa'}",
     ]
     assert all(way in str(refusal.value) for way in ("mirror", "local file", "stand-in", "quick"))
+
+
+def test_the_host_decides_which_animals_mirgenedb_lacks(server):
+    sources = {code: mirgenedb(code).through(server.address) for code in ("aae", "aca", "eca", "ptr")}
+    for code in ("aae", "aca", "ptr"):
+        server.offer(f"/{sources[code].name}", FASTA)
+    with pytest.raises(DataError, match=r"1 of the inputs cannot be had:\n  \S+/eca-pre"):
+        check_reachable(sources.values())
