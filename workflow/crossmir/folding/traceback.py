@@ -62,7 +62,16 @@ def _first_branch(
 
 
 @inlined
-def trace_pair(
+def trace_stem(model: EnergyModel, codes: Codes, t: Tables, lane: int, i: int, j: int, partners: Partners) -> None:
+    """Write the best unbranched structure that (i, j) closes, or as much as its energies let 16 bits hold."""
+    while partners[i] != j:
+        partners[i], partners[j] = j, i
+        if _paired(t, lane, i, j) != hairpin_energy(model, codes, i, j):
+            i, j = _inner_pair(model, codes, t, lane, i, j)
+
+
+@inlined
+def _trace_pair(
     model: EnergyModel,
     codes: Codes,
     t: Tables,
@@ -112,5 +121,5 @@ def trace_back(
             stem = _paired(t, lane, i, j) + loop_end(model, codes, j, i).exterior
             if lane_of(t.prefix, i, lane) + stem == energy:
                 break
-        trace_pair(model, codes, t, lane, i, j, partners, pending)
+        _trace_pair(model, codes, t, lane, i, j, partners, pending)
         j = i - 1

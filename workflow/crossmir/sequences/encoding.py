@@ -48,3 +48,10 @@ def unpack(packed: Packed) -> list[str]:
     """Return packed sequences as text."""
     text = decode(packed.codes)
     return [text[start:end] for start, end in pairwise(packed.starts)]
+
+
+def cut_out(values: NDArray[np.uint8], starts: NDArray[np.int64], ends: NDArray[np.int64]) -> Packed:
+    """Return the stretches ``values[start:end]``, end to end."""
+    lengths = ends - starts
+    bounds = np.concatenate([[0], np.cumsum(lengths)])
+    return Packed(values[np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], lengths)], bounds)
