@@ -4,18 +4,18 @@ Sequences are read as files are: DNA or RNA in any case, without their spaces an
 defaults to the cores that the process may use, and never changes a result.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from crossmir.datasets.reference import Reference, load_reference
 from crossmir.defaults import (
     CANDIDATE_PRIOR,
     CONFIDENCE,
     FEATURE_SET,
     GENOME_PRIOR,
-    KINGDOM,
     MIN_PROBABILITY,
     SEED,
     SHUFFLES,
@@ -25,7 +25,7 @@ from crossmir.folding.scorer import fold_scorer
 from crossmir.models.detector.model import Detector, load_detector
 from crossmir.models.detector.prediction import predict_scorer
 from crossmir.models.genome.loci import rank_loci
-from crossmir.models.genome.search import search_genome
+from crossmir.models.genome.search import genome_judge, search_genome
 from crossmir.models.origin.references import label_references
 from crossmir.models.origin.scorer import origin_scorer
 from crossmir.scoring import Sequences, as_records, score_sequences
@@ -33,6 +33,9 @@ from crossmir.sequences.fasta import Record
 
 if TYPE_CHECKING:
     from crossmir.models.detector.custom import Trained
+
+Sources = str | Path | Sequence[str | Path]
+Taxa = str | Sequence[str]
 
 
 def fold(sequences: Sequences, *, threads: int | None = None) -> pd.DataFrame:
@@ -68,31 +71,43 @@ def predict(
     *,
     model: Detector | str | Path | None = None,
     prior: str | float = CANDIDATE_PRIOR,
+    reference: Sources = (),
+    without: Taxa = (),
+    species: str | None = None,
     threads: int | None = None,
 ) -> pd.DataFrame:
-    """Return ``id``, ``probability``, ``call``, the evidence, the nearest known hairpin and ``note``.
+    """Return ``id``, ``probability``, ``call``, the evidence, the precursor with its matures, and ``note``.
 
-    ``prior`` gives the odds of a real precursor among the candidates, or their share.
+    ``prior`` gives the odds of a real precursor among the candidates, or their share. ``reference``
+    adds known miRNAs (FASTA files, or a database's name) to miRBase 21, which ``"none"`` drops. ``without`` leaves
+    taxa out of them, and ``species`` is the organism or its nearest clade.
 
     >>> let7 = "UGAGGUAGUAGGUUGUAUAGUUUUAGGGUCACACCCACCACUGGGAGAUAACUAUACAAUCUACUGUCUUUC"
     >>> predict([let7, "A" * 80])["call"].tolist()
     ['pre-miRNA', 'rejected']
     """
-    return score_sequences(sequences, predict_scorer(_detector(model), prior), threads)
+    scorer = predict_scorer(_detector(model), _reference(reference, without, species), prior)
+    return score_sequences(sequences, scorer, threads)
 
 
 def scan(
     genome: str | Path,
     *,
-    kingdom: str = KINGDOM,
+    kingdom: str | None = None,
     model: Detector | str | Path | None = None,
     prior: str | float = GENOME_PRIOR,
     min_probability: float = MIN_PROBABILITY,
+    reference: Sources = (),
+    without: Taxa = (),
+    species: str | None = None,
     threads: int | None = None,
 ) -> pd.DataFrame:
-    """Return a FASTA file's loci, the most probable first, with coordinates as in BED."""
-    detector = _detector(model)
-    return rank_loci(search_genome(genome, detector, kingdom, threads), detector, prior, min_probability)
+    """Return a FASTA file's loci, the most probable first, with coordinates as in BED.
+
+    ``kingdom`` is by default that of ``species``, or else ``animal``. The other options are those of ``predict``.
+    """
+    judge = genome_judge(_detector(model), _reference(reference, without, species), kingdom)
+    return rank_loci(search_genome(genome, judge, threads), judge, prior, min_probability)
 
 
 def train(
@@ -112,6 +127,14 @@ def train(
 
 def _detector(model: Detector | str | Path | None) -> Detector:
     return model if isinstance(model, Detector) else load_detector(model)
+
+
+def _reference(sources: Sources, without: Taxa, species: str | None) -> Reference:
+    return load_reference(
+        [sources] if isinstance(sources, str | Path) else sources,
+        without=[without] if isinstance(without, str) else without,
+        species=species,
+    )
 
 
 def origin(

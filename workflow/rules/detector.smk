@@ -1,125 +1,220 @@
-# The shipped detector and its benchmarks. The default target asks for none of these.
+# The shipped detector, its validation and its tests. The default target asks for none of these.
 
-from crossmir.studies.detector import sources as model_sources
+from crossmir.datasets.bundled import HAIRPINS, MATURES
 from crossmir.datasets.catalogue import cds_of, mirbase
+from crossmir.studies.detector import sources as detector_sources
+from crossmir.studies.detector.folds import FOLDS, SHIPPED, TEST_FOLDS, VALIDATION, VALIDATION_GROUPS
 
-DETECTOR_TEST_FOLDS = [1, 2, 3, 4]
-DETECTOR_SOURCES = {
-    "release21": source_file(mirbase(21), optional=True),
-    "release22": source_file(mirbase(22), optional=True),
-    "matures": source_file(mirbase(21, "mature"), optional=True),
-    "other_rnas": source_file(model_sources.OTHER_RNAS, optional=True),
+
+def optional_files(sources):
+    """The paths of sources that the default target does not need."""
+    return [source_file(source, optional=True) for source in sources]
+
+
+KNOWN_FILES = [HAIRPINS, MATURES]
+MIRBASE_FILES = optional_files([mirbase(22), mirbase(22, "mature")])
+MIRGENEDB_FILES = optional_files(detector_sources.MIRGENEDB)
+DETECTOR_DATA = {
+    "genes": "<results>/models/detector/genes.parquet",
+    "backgrounds": "<results>/models/detector/backgrounds.parquet",
+    "pools": "<results>/models/detector/pools.pickle",
+    "validation_groups": VALIDATION_GROUPS,
 }
-MIRGENEDB_FILES = [source_file(source, optional=True) for source in model_sources.MIRGENEDB_SNAPSHOT]
-GENOME_FILES = {code: source_file(source, optional=True) for code, source in model_sources.GENOMES.items()}
-DETECTOR_CDS = {code: source_file(cds_of(code), optional=True) for code in model_sources.CDS_SPECIES}
-DEEPMIRGENE_FILES = {
-    name: source_file(source, optional=True) for name, source in model_sources.DEEPMIRGENE.items()
-}
-
-
-rule group_precursors:
-    """Choose non-redundant precursors, and join them and the test sets into families."""
-    input:
-        release21=DETECTOR_SOURCES["release21"],
-        release22=DETECTOR_SOURCES["release22"],
-        mirgenedb=MIRGENEDB_FILES,
-    output:
-        precursors="<results>/models/precursors.parquet",
-    log:
-        "<logs>/models/precursors.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **allowance(mem_mb=1000, runtime=10),
-    script:
-        "../scripts/detector/group_precursors.py"
+DETECTOR_FOLDS = {"validation": [VALIDATION], "test": TEST_FOLDS}
+TRIAL_ROWS = ["genes", "loci", "candidates", "known"]
+TRIAL_TABLES = ["recall", "sites", "flanks", "calibration", "calls", "known"]
 
 
 rule collect_examples:
-    """Vary the precursors' ends, draw matched negatives of every kind, and measure them all."""
+    """Gather curated genes in their flanks, and DNA and RNA without genes."""
     input:
-        **DETECTOR_SOURCES,
-        precursors=rules.group_precursors.output.precursors,
-        cds=list(DETECTOR_CDS.values()),
-        genomes=list(GENOME_FILES.values()),
+        mirgenedb=MIRGENEDB_FILES,
+        mirbase=MIRBASE_FILES,
+        windows=optional_files(detector_sources.WINDOWS),
+        genomes=optional_files(detector_sources.GENOMES.values()),
+        cds=optional_files(map(cds_of, detector_sources.CDS_SPECIES)),
+        other_rnas=source_file(detector_sources.OTHER_RNAS, optional=True),
+        transposons=optional_files(detector_sources.TRANSPOSONS),
     output:
-        examples="<results>/models/examples.parquet",
+        genes=DETECTOR_DATA["genes"],
+        backgrounds=DETECTOR_DATA["backgrounds"],
     log:
-        "<logs>/models/examples.log",
+        "<logs>/models/detector/examples.log",
     conda:
         ENVIRONMENT
     resources:
-        **allowance(mem_mb=2000, runtime=20),
+        **allowance(mem_mb=3000, runtime=20),
     params:
-        cds=list(DETECTOR_CDS),
-        genomes=list(GENOME_FILES),
+        genomes=list(detector_sources.GENOMES),
+        cds=detector_sources.CDS_SPECIES,
         seed=config["seed"],
     script:
         "../scripts/detector/collect_examples.py"
 
 
-rule fit_detector:
-    """Fit the detector on all examples."""
+rule fold_backgrounds:
+    """Find the stem-loops of the backgrounds, once for all folds."""
     input:
-        examples=rules.collect_examples.output.examples,
+        backgrounds=DETECTOR_DATA["backgrounds"],
+    output:
+        pools=DETECTOR_DATA["pools"],
+    log:
+        "<logs>/models/detector/pools.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **allowance(mem_mb=3000, runtime=20),
+    params:
+        seed=config["seed"],
+    script:
+        "../scripts/detector/fold_backgrounds.py"
+
+
+rule fit_structure:
+    """Fit the network and the trees without what one fold holds out. This needs PyTorch."""
+    input:
+        **DETECTOR_DATA,
+    output:
+        structure="<results>/models/detector/{fold}/structure.pickle",
+    log:
+        "<logs>/models/detector/{fold}/structure.log",
+    wildcard_constraints:
+        fold="|".join([*FOLDS, SHIPPED]),
+    conda:
+        ENVIRONMENT
+    resources:
+        **allowance(mem_mb=4000, runtime=40),
+    params:
+        seed=config["seed"],
+    script:
+        "../scripts/detector/fit_structure.py"
+
+
+rule calibrate_detector:
+    """Fit the weights of all evidence, on the validation fold."""
+    input:
+        **DETECTOR_DATA,
+        structure=f"<results>/models/detector/{VALIDATION}/structure.pickle",
+        known=KNOWN_FILES,
+    output:
+        model="<results>/models/detector/calibrated.npz",
+    log:
+        "<logs>/models/detector/calibration.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **allowance(mem_mb=4000, runtime=20),
+    params:
+        seed=config["seed"],
+    script:
+        "../scripts/detector/calibrate_detector.py"
+
+
+rule assemble_detector:
+    """Join one fold's learners with those weights."""
+    input:
+        structure=rules.fit_structure.output.structure,
+        calibrated=rules.calibrate_detector.output.model,
+    output:
+        model="<results>/models/detector/{fold}/detector.npz",
+    log:
+        "<logs>/models/detector/{fold}/detector.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **allowance(mem_mb=1000, runtime=5),
+    params:
+        fold="{fold}",
+        seed=config["seed"],
+    script:
+        "../scripts/detector/assemble_detector.py"
+
+
+use rule assemble_detector as assemble_shipped_detector with:
+    input:
+        structure=f"<results>/models/detector/{SHIPPED}/structure.pickle",
+        calibrated=rules.calibrate_detector.output.model,
     output:
         model="<results>/models/detector.npz",
     log:
         "<logs>/models/detector.log",
+    params:
+        fold=SHIPPED,
+        seed=config["seed"],
+
+
+rule try_detector:
+    """Score the genes, genomes and decoys that one fold holds out."""
+    input:
+        **DETECTOR_DATA,
+        model=rules.assemble_detector.output.model,
+        mirbase=MIRBASE_FILES,
+        known=KNOWN_FILES,
+    output:
+        **{rows: f"<results>/models/detector/{{fold}}/{rows}.parquet" for rows in TRIAL_ROWS},
+    log:
+        "<logs>/models/detector/{fold}/trials.log",
     conda:
         ENVIRONMENT
     resources:
-        **allowance(mem_mb=2000, runtime=20),
+        **allowance(mem_mb=4000, runtime=20),
     params:
         seed=config["seed"],
     script:
-        "../scripts/detector/fit_detector.py"
+        "../scripts/detector/try_detector.py"
 
 
-rule test_detector:
-    """Fit the detector and its baselines without one fold of species and families, and score those."""
+rule summarise_detector_trials:
+    """How good is the detector on unseen families and species, and on each kind of decoy?"""
     input:
-        examples=rules.collect_examples.output.examples,
-        precursors=rules.group_precursors.output.precursors,
-        motifs=MOTIF_FILE,
+        **{
+            rows: expand(
+                f"<results>/models/detector/{{fold}}/{rows}.parquet",
+                fold=lookup("{split}", within=DETECTOR_FOLDS),
+            )
+            for rows in TRIAL_ROWS
+        },
     output:
-        scores="<results>/models/folds/{fold,[0-4]}.parquet",
+        **{
+            table: f"<results>/models/benchmarks/detector_{{split,validation|test}}_{table}.tsv"
+            for table in TRIAL_TABLES
+        },
     log:
-        "<logs>/models/folds/{fold}.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **allowance(mem_mb=2000, runtime=20),
-    params:
-        baseline_size=250,
-        seed=config["seed"],
-    script:
-        "../scripts/detector/test_detector.py"
-
-
-rule summarise_detector_tests:
-    """How good is the detector on known and new species and families, and on each kind of decoy?"""
-    input:
-        scores=expand("<results>/models/folds/{fold}.parquet", fold=DETECTOR_TEST_FOLDS),
-    output:
-        precision="<results>/models/benchmarks/detector_precision.tsv",
-        calls="<results>/models/benchmarks/detector_calls.tsv",
-        calibration="<results>/models/benchmarks/detector_calibration.tsv",
-    log:
-        "<logs>/models/benchmarks/detector.log",
+        "<logs>/models/benchmarks/detector_{split}.log",
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=1000, runtime=10),
     script:
-        "../scripts/detector/summarise_detector_tests.py"
+        "../scripts/detector/summarise_trials.py"
+
+
+rule check_families:
+    """Do the reference's families and guides agree with MirGeneDB and miFam.dat?"""
+    input:
+        mirgenedb=MIRGENEDB_FILES,
+        mifam=source_file(detector_sources.MIFAM, optional=True),
+        known=KNOWN_FILES,
+    output:
+        families="<results>/models/benchmarks/families.tsv",
+        guides="<results>/models/benchmarks/guides.tsv",
+    log:
+        "<logs>/models/benchmarks/families.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **allowance(mem_mb=1000, runtime=10),
+    params:
+        species=["hsa", "mmu"],
+    script:
+        "../scripts/detector/check_families.py"
 
 
 rule run_deepmirgene_benchmark:
-    """How does the detector's design do on deepMiRGene's sets, trained on them alone?"""
+    """How does the detector that saw no primate do on deepMiRGene's sets?"""
     input:
-        **DEEPMIRGENE_FILES,
+        **{name: source_file(source, optional=True) for name, source in detector_sources.DEEPMIRGENE.items()},
+        model="<results>/models/detector/test2/detector.npz",
     output:
         precision="<results>/models/benchmarks/deepmirgene.tsv",
     log:
@@ -127,7 +222,7 @@ rule run_deepmirgene_benchmark:
     conda:
         ENVIRONMENT
     resources:
-        **allowance(mem_mb=1000, runtime=20),
+        **allowance(mem_mb=2000, runtime=20),
     params:
         seed=config["seed"],
     script:
@@ -137,13 +232,27 @@ rule run_deepmirgene_benchmark:
 rule models:
     """The models that `make ship` copies to resources/models."""
     input:
-        rules.fit_detector.output,
+        rules.assemble_shipped_detector.output,
         ORIGIN_MODEL,
+
+
+rule detector_validation:
+    """The tables on which the detector's design is chosen. They touch no test."""
+    input:
+        expand(rules.summarise_detector_trials.output, split="validation"),
+
+
+rule detector_benchmarks:
+    """The tests of the detector."""
+    input:
+        expand(rules.summarise_detector_trials.output, split="test"),
+        rules.check_families.output,
+        rules.run_deepmirgene_benchmark.output,
 
 
 rule model_benchmarks:
     """The evaluation of both models."""
     input:
-        rules.summarise_detector_tests.output,
-        rules.run_deepmirgene_benchmark.output,
+        rules.detector_validation.input,
+        rules.detector_benchmarks.input,
         ORIGIN_BENCHMARKS,

@@ -1,4 +1,4 @@
-# The genome scan, scattered over jobs, and its benchmarks. The default target asks for none of these.
+# The genome scan, scattered over jobs. The default target does not ask for it.
 
 from crossmir.datasets.catalogue import users_file
 from crossmir.paths import PACKAGE
@@ -15,6 +15,7 @@ rule search_genome:
     input:
         genome=SCAN_GENOME,
         model=SCAN_MODEL,
+        known=KNOWN_FILES,
     output:
         hits="<results>/scan/hits/{share}_of_{shares}.parquet",
     log:
@@ -38,7 +39,7 @@ rule rank_loci:
             shares=config["scan"]["jobs"],
         ),
         model=SCAN_MODEL,
-        known=sorted(project_file("resources", "mirbase21").glob("*.fa.gz")),
+        known=KNOWN_FILES,
         page=sorted((PACKAGE / "pages" / "candidate_page").glob("*")),
     output:
         gff3="<results>/scan/loci.gff3",
@@ -52,42 +53,14 @@ rule rank_loci:
     resources:
         **allowance(mem_mb=1000, runtime=30),
     params:
+        kingdom=config["scan"]["kingdom"],
         prior=config["scan"]["prior"],
         min_probability=config["scan"]["min_probability"],
     script:
         "../scripts/genome/rank_loci.py"
 
 
-rule evaluate_scan:
-    """Scan a real genome with a detector that saw nothing of its species."""
-    input:
-        examples=rules.collect_examples.output.examples,
-        genome=lookup("{genome}", within=GENOME_FILES),
-        known=[DETECTOR_SOURCES["release21"], DETECTOR_SOURCES["release22"]],
-        lineages=TAXONOMY,
-    output:
-        loci="<results>/models/benchmarks/scan_{genome}_loci.tsv",
-        recall="<results>/models/benchmarks/scan_{genome}_recall.tsv",
-    log:
-        "<logs>/models/benchmarks/scan_{genome}.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **allowance(mem_mb=2000, runtime=20),
-    params:
-        kingdom=lookup("{genome}", within=model_sources.GENOME_KINGDOMS),
-        seed=config["seed"],
-    script:
-        "../scripts/genome/evaluate_scan.py"
-
-
 rule scan:
     """The loci of the genome named in the setting scan.genome."""
     input:
         rules.rank_loci.output,
-
-
-rule scan_benchmarks:
-    """Recall against calls per Mb, in a virus, a beetle and a plant."""
-    input:
-        expand(rules.evaluate_scan.output, genome=GENOME_FILES),

@@ -28,6 +28,22 @@ Model = Annotated[
     str | None,
     typer.Option(metavar="FILE", help="A detector from 'crossmir train', in place of the shipped one."),
 ]
+ReferenceSources = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--reference",
+        metavar="FILE",
+        help="More known miRNAs: FASTA of precursors or matures, or a name such as mirbase22 or mirgenedb. "
+        "Repeat it for each. 'none' drops the bundled miRBase 21.",
+    ),
+]
+Without = Annotated[
+    list[str] | None, typer.Option(metavar="TAXON", help="Leave a taxon out of the known miRNAs.")
+]
+Species = Annotated[
+    str | None,
+    typer.Option(metavar="TAXON", help="Your organism or its nearest clade, such as hsa or Diptera."),
+]
 Report = Annotated[
     str | None,
     typer.Option(metavar="FILE.html", help="Also write a page with a sortable table and drawings."),

@@ -5,7 +5,16 @@ from typing import Annotated
 
 import typer
 
-from crossmir.cli.options import Model, Output, Report, Threads, as_usage_error
+from crossmir.cli.options import (
+    Model,
+    Output,
+    ReferenceSources,
+    Report,
+    Species,
+    Threads,
+    Without,
+    as_usage_error,
+)
 from crossmir.defaults import (
     CANDIDATE_PRIOR,
 )
@@ -25,15 +34,18 @@ def predict(
         str,
         typer.Option(metavar="ODDS", help="Real to false among your candidates, or the share of real ones."),
     ] = CANDIDATE_PRIOR,
+    species: Species = None,
+    sources: ReferenceSources = None,
+    without: Without = None,
     model: Model = None,
     report: Report = None,
     output: Output = "-",
     threads: Threads = None,
 ) -> None:
-    """Say whether each hairpin is a pre-miRNA.
+    """Say whether each sequence holds a pre-miRNA, and where.
 
     Writes TSV with one row for each candidate: id, probability, call, the reason for a rejection, the main
-    evidence, the nearest known hairpin, sequence, structure, note.
+    evidence, the nearest known hairpin, sequence, structure, the precursor and its matures, note.
     """
     source = file or regions
     if not source or (file and regions) or bool(regions) != bool(genome):
@@ -43,8 +55,9 @@ def predict(
 
     from crossmir.cli.output import open_outputs
     from crossmir.cli.table import write_parts
-    from crossmir.models.detector.model import MAX_LENGTH, load_detector
-    from crossmir.models.detector.prediction import predict_scorer
+    from crossmir.datasets.reference import load_reference
+    from crossmir.models.detector.model import load_detector
+    from crossmir.models.detector.prediction import MAX_LENGTH, predict_scorer
     from crossmir.scoring import score_records
     from crossmir.sequences.fasta import read_fasta
     from crossmir.sequences.region_formats import read_regions
@@ -53,8 +66,11 @@ def predict(
 
     with as_usage_error():
         read_odds(prior)
-    scorer = predict_scorer(load_detector(model), prior)
-    with open_outputs({"table": output, "report": report}, [source, genome, model]) as files:
+    reference = load_reference(sources or (), without=without or (), species=species)
+    scorer = predict_scorer(load_detector(model), reference, prior)
+    with open_outputs(
+        {"table": output, "report": report}, [source, genome, model, *(sources or ())]
+    ) as files:
         records = cut_regions(read_regions(source), genome, MAX_LENGTH) if genome else read_fasta(source)
         written = write_parts(score_records(records, scorer, threads), files["table"], "%.6g")
         kept = [part for part in written if report]

@@ -4,10 +4,18 @@ from typing import Annotated, Literal
 
 import typer
 
-from crossmir.cli.options import Model, Output, Report, Threads, as_usage_error
+from crossmir.cli.options import (
+    Model,
+    Output,
+    ReferenceSources,
+    Report,
+    Species,
+    Threads,
+    Without,
+    as_usage_error,
+)
 from crossmir.defaults import (
     GENOME_PRIOR,
-    KINGDOM,
     MIN_PROBABILITY,
 )
 
@@ -17,15 +25,18 @@ def scan(
         str, typer.Argument(metavar="GENOME", help="FASTA, plain or compressed; - for standard input.")
     ],
     kingdom: Annotated[
-        Literal["animal", "plant"],
-        typer.Option(help="Stem-loops of up to 120 nt (also for viruses), or 250 nt."),
-    ] = KINGDOM,
+        Literal["animal", "plant"] | None,
+        typer.Option(help="By default that of --species, or else animal, which suits viruses too."),
+    ] = None,
     min_probability: Annotated[
         float, typer.Option(metavar="P", min=0, max=1, help="Leave out less probable loci.")
     ] = MIN_PROBABILITY,
     prior: Annotated[
         str, typer.Option(metavar="ODDS", help="Precursors to other stem-loops.")
     ] = GENOME_PRIOR,
+    species: Species = None,
+    sources: ReferenceSources = None,
+    without: Without = None,
     model: Model = None,
     bed: Annotated[str | None, typer.Option(metavar="FILE", help="Also write the loci as BED.")] = None,
     fasta: Annotated[str | None, typer.Option(metavar="FILE", help="Also write their sequences.")] = None,
@@ -38,20 +49,22 @@ def scan(
     Writes GFF3, the most probable locus first, with the probability as the score.
     """
     from crossmir.cli.output import open_outputs, progress
+    from crossmir.datasets.reference import load_reference
     from crossmir.models.detector.model import load_detector
     from crossmir.models.genome.loci import rank_loci
     from crossmir.models.genome.outputs import WRITERS
-    from crossmir.models.genome.search import search_genome
+    from crossmir.models.genome.search import genome_judge, search_genome
     from crossmir.stats.odds import read_odds
 
     with as_usage_error():
         read_odds(prior)
-    detector = load_detector(model)
+    reference = load_reference(sources or (), without=without or (), species=species)
+    judge = genome_judge(load_detector(model), reference, kingdom)
     with open_outputs(
-        {"gff3": output, "bed": bed, "fasta": fasta, "report": report}, [genome, model]
+        {"gff3": output, "bed": bed, "fasta": fasta, "report": report}, [genome, model, *(sources or ())]
     ) as files:
         with progress() as show:
-            hits = search_genome(genome, detector, kingdom, threads, show=show)
-            loci = rank_loci(hits, detector, prior, min_probability)
+            hits = search_genome(genome, judge, threads, show=show)
+            loci = rank_loci(hits, judge, prior, min_probability)
         for name, file in files.items():
             WRITERS[name](loci, file)

@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crossmir.folding.batch import Tables, allocate, by_end, lane_order, load_batch
-from crossmir.folding.loops import Codes
 from crossmir.folding.parameters import FORBIDDEN, EnergyModel, energy_model
 from crossmir.folding.recurrences import Words, inside
-from crossmir.folding.structures import UNPAIRED, Partners, Starts
+from crossmir.folding.structures import UNPAIRED, Partners
 from crossmir.folding.traceback import trace_stem
 from crossmir.folding.vectors import as_vectors, lane_of, one
 from crossmir.jit import inlined, kernel
@@ -42,7 +41,9 @@ class StemLoops(NamedTuple):
 
     def take(self, rows: NDArray) -> "StemLoops":
         """Return some of the stem-loops."""
-        return StemLoops(self.starts[rows], self.ends[rows], self.margins[rows], self.offsets[rows], self.partners)
+        return StemLoops(
+            self.starts[rows], self.ends[rows], self.margins[rows], self.offsets[rows], self.partners
+        )
 
 
 class _Stretches(NamedTuple):
@@ -195,6 +196,7 @@ def find_stem_loops(packed: Packed, bounds: Sequence[int], least_margin: float =
         energy_model(), stretches, order, memory, words, np.array(bounds), round(-100 * least_margin), found
     )
     found = found.take(np.lexsort((found.ends[:count], found.starts[:count])))
+    found = found._replace(partners=found.partners[: (found.ends - found.starts).sum()])
     continued = np.zeros(count, np.bool_)
     _mark_continued(found, continued)
     return found.take(~continued)

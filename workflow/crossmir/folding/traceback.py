@@ -62,7 +62,9 @@ def _first_branch(
 
 
 @inlined
-def trace_stem(model: EnergyModel, codes: Codes, t: Tables, lane: int, i: int, j: int, partners: Partners) -> None:
+def trace_stem(
+    model: EnergyModel, codes: Codes, t: Tables, lane: int, i: int, j: int, partners: Partners
+) -> None:
     """Write the best unbranched structure that (i, j) closes, or as much as its energies let 16 bits hold."""
     while partners[i] != j:
         partners[i], partners[j] = j, i

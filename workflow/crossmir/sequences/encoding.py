@@ -27,6 +27,10 @@ class Packed(NamedTuple):
         """The length of each sequence."""
         return np.diff(self.starts)
 
+    def owners(self, positions: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Return the number of the sequence that holds each position of the codes."""
+        return np.searchsorted(self.starts, positions, "right") - 1
+
 
 def encode(sequence: str) -> NDArray[np.uint8]:
     """Return the codes of a sequence, in any letter case and with T as U."""
@@ -55,3 +59,9 @@ def cut_out(values: NDArray[np.uint8], starts: NDArray[np.int64], ends: NDArray[
     lengths = ends - starts
     bounds = np.concatenate([[0], np.cumsum(lengths)])
     return Packed(values[np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], lengths)], bounds)
+
+
+def join(parts: Iterable[Packed]) -> Packed:
+    """Return the sequences of all parts, in order."""
+    codes, lengths = zip(*((part.codes, part.lengths) for part in parts), strict=True)
+    return Packed(np.concatenate(codes), np.concatenate([[0], *lengths]).cumsum())

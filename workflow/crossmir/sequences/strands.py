@@ -4,7 +4,7 @@ import numpy as np
 from Bio.Seq import reverse_complement_rna
 from numpy.typing import NDArray
 
-from crossmir.sequences.encoding import A, C, G, N, U
+from crossmir.sequences.encoding import A, C, G, N, Packed, U, join
 
 _COMPLEMENTS = np.array([N, U, G, C, A], np.uint8)
 
@@ -21,3 +21,10 @@ def reverse_complement(sequence: str) -> str:
 def reverse_complement_codes(codes: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """Return the codes of the other strand, 5' to 3'."""
     return _COMPLEMENTS[codes[::-1]]
+
+
+def both_strands(packed: Packed) -> Packed:
+    """Return the sequences and then their other strands, mirrored: position p faces ``len(codes) - 1 - p``."""
+    return join(
+        [packed, Packed(reverse_complement_codes(packed.codes), packed.starts[-1] - packed.starts[::-1])]
+    )

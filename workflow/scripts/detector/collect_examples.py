@@ -1,26 +1,35 @@
-"""Make and measure the detector's examples."""
+"""Gather the detector's genes and backgrounds."""
 
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from crossmir.models.detector.model import measure
+from crossmir.datasets.reference import load_reference
+from crossmir.seeds import generator
 from crossmir.sequences.fasta import read_fasta
-from crossmir.studies.detector.corpus import collect_examples
+from crossmir.studies.detector.backgrounds import collect_backgrounds, graft_donors
+from crossmir.studies.detector.genes import collect_genes, graft_flanks, read_windows
 from crossmir.studies.jobs import start_job
-from crossmir.tables import read_table, write_table
+from crossmir.tables import write_table
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 start_job(snakemake.log[0])
 files, params = snakemake.input, snakemake.params
-examples = collect_examples(
-    read_table(files.precursors),
-    matures=read_fasta(files.matures),
-    known=chain(read_fasta(files.release21), read_fasta(files.release22)),
+mirgenedb, mirbase = (load_reference(["none", *paths]) for paths in (files.mirgenedb, files.mirbase))
+windows = read_windows(chain(*map(read_fasta, files.windows)))
+genes = collect_genes(mirgenedb, mirbase, windows)
+backgrounds = collect_backgrounds(
+    genes,
+    mirbase,
+    windows,
+    genomes=dict(zip(params.genomes, files.genomes, strict=True)),
     cds=dict(zip(params.cds, map(read_fasta, files.cds), strict=True)),
-    genomes=dict(zip(params.genomes, map(read_fasta, files.genomes), strict=True)),
     other_rnas=read_fasta(files.other_rnas),
+    transposons=chain(*map(read_fasta, files.transposons)),
     seed=params.seed,
 )
-write_table(examples.join(measure(examples["sequence"].tolist())), snakemake.output.examples)
+write_table(
+    graft_flanks(genes, graft_donors(backgrounds), generator(params.seed, "grafts")), snakemake.output.genes
+)
+write_table(backgrounds, snakemake.output.backgrounds)

@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from crossmir.datasets.reference import load_reference
 from crossmir.models.detector.model import load_detector
-from crossmir.models.genome.search import search_genome
+from crossmir.models.genome.search import genome_judge, search_genome
 from crossmir.studies.jobs import start_job
 from crossmir.tables import write_table
 
@@ -14,6 +15,6 @@ if TYPE_CHECKING:
 
 start_job(snakemake.log[0])
 share = int(snakemake.wildcards.share), int(snakemake.wildcards.shares)
-detector = load_detector(snakemake.input.model)
-hits = search_genome(snakemake.input.genome, detector, snakemake.params.kingdom, snakemake.threads, share)
+judge = genome_judge(load_detector(snakemake.input.model), load_reference(), snakemake.params.kingdom)
+hits = search_genome(snakemake.input.genome, judge, snakemake.threads, share)
 write_table(pd.concat(hits), snakemake.output.hits)

@@ -2,50 +2,44 @@
 
 import logging
 from collections.abc import Iterable, Iterator
+from importlib.metadata import version
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
+from crossmir.datasets.decoys import markov_sequences, mask_known, repeat_sequence, shuffled_sequences
 from crossmir.datasets.families import assign_families
+from crossmir.datasets.genes import longest_of_each_gene
+from crossmir.datasets.reference import load_reference, nearest_hairpins
+from crossmir.defaults import CANDIDATE_PRIOR
 from crossmir.errors import DataError
-from crossmir.learners.cross_validation import deal_groups
-from crossmir.models.detector.decoys import mask_known
-from crossmir.models.detector.examples import (
-    PRECURSOR,
-    VARIED,
-    gene_sample,
-    negative_examples,
-    positive_examples,
-)
-from crossmir.models.detector.model import (
-    MAX_LENGTH,
-    MIN_LENGTH,
-    PRIOR_ODDS,
-    Detector,
-    load_detector,
-    measure,
-)
-from crossmir.models.detector.prediction import refusal
-from crossmir.models.detector.training import example_weights, fit_detector
-from crossmir.models.known import describe_known
+from crossmir.models.detector.candidates import structure_log_ratios
+from crossmir.models.detector.examples import Examples, with_flanks
+from crossmir.models.detector.ladder_network import LadderNetwork
+from crossmir.models.detector.matching import matching_weights, strata
+from crossmir.models.detector.model import Detector, load_detector
+from crossmir.models.detector.prediction import MAX_LENGTH, MIN_LENGTH, refusal
+from crossmir.models.detector.reading import LEAST_MARGIN, find_candidates
+from crossmir.models.detector.refitting import NO_STEM_LOOP, best_examples, refit
 from crossmir.parallel import available_cores
+from crossmir.seeds import derive_seed, generator
+from crossmir.sequences.encoding import pack, unpack
 from crossmir.sequences.fasta import Record
+from crossmir.stats.odds import read_odds
 from crossmir.stats.precision import average_precision
 
 FEWEST_FAMILIES = 25
 MOST_EXAMPLES = 100_000
 
-_GIVEN = "given negative"
-_FROM_CDS = ("CDS hairpin", "CDS stem-loop")
-_FOLDS = 5
+_PRECURSOR, _GIVEN, _FROM_CDS, _MADE_UP = "precursor", "given negative", "CDS stem-loop", "made up"
 _CDS_BASES = 2_000_000
 _LONGEST_CDS = 200_000  # twice that of titin
-_FLANK = 10
-_POSITIVE_ROWS = 1500  # small sets get more copies with varied ends, up to about this many rows
+_CDS_ROWS_PER_POSITIVE = 8
+_MADE_UP_WEIGHT = 0.15  # of all negatives
+_SHARED_WORD, _WORD_STEP = 30, 10
 
 logger = logging.getLogger(__name__)
 
@@ -76,7 +70,7 @@ def _usable(records: Iterable[Record], what: str) -> pd.DataFrame:
 
 
 def _given_examples(positives: Iterable[Record], negatives: Iterable[Record] | None) -> pd.DataFrame:
-    classes = [_usable(positives, "positives").assign(real=True, kind=PRECURSOR)]
+    classes = [_usable(positives, "positives").assign(real=True, kind=_PRECURSOR)]
     if negatives is not None:
         classes.append(_usable(negatives, "negatives").assign(real=False, kind=_GIVEN))
     given = pd.concat(classes, ignore_index=True)
@@ -85,7 +79,7 @@ def _given_examples(positives: Iterable[Record], negatives: Iterable[Record] | N
             f"{len(both)} sequences, such as {both['id'].iloc[0]!r}, are in both classes; keep each in one"
         )
     families = assign_families(given["id"].tolist(), given["sequence"].tolist())
-    given = given.assign(group=[f"family {number}" for number in families], represents=1.0)
+    given = given.assign(group=[f"family {number}" for number in families])
     for real, what in [(True, "positives"), (False, "negatives")][: len(classes)]:
         if (count := given.loc[given["real"] == real, "group"].nunique()) < FEWEST_FAMILIES:
             raise DataError(
@@ -104,43 +98,86 @@ def _genes(cds: Iterable[Record]) -> Iterator[Record]:
         yield record
 
 
-def _with_varied_ends(rows: pd.DataFrame, copies: int, seed: int) -> pd.DataFrame:
-    # The mature miRNA may lie anywhere on the stem, so all but the very ends counts as one.
-    matures = ([sequence[_FLANK:-_FLANK]] for sequence in rows["sequence"])
-    return positive_examples(rows[["id", "group", "sequence"]], matures, copies, seed)
+def _gene_sample(cds: Iterable[Record], seed: int) -> list[str]:
+    """Return random genes, none sharing 40 bases with another: copies would lie on both sides of a split."""
+    sample, seen, bases = [], set[str](), 0
+    genes = {gene.sequence for gene in longest_of_each_gene(_genes(cds))}
+    for gene in sorted(genes, key=lambda gene: (derive_seed(seed, gene), gene)):
+        words = [gene[start : start + _SHARED_WORD] for start in range(len(gene) - _SHARED_WORD)]
+        if seen.isdisjoint(words):
+            seen.update(words[::_WORD_STEP])
+            sample.append(gene)
+            if (bases := bases + len(gene)) >= _CDS_BASES:
+                break
+    return sample
 
 
-def _fit(examples: pd.DataFrame, rows: NDArray[np.bool_], members: int, seed: int) -> Detector:
-    with threadpool_limits(1):  # these fits are too small to gain from threads of their own
-        return fit_detector(examples[rows], seed, members=members, folds=_FOLDS)
-
-
-def _fit_and_cross_validate(examples: pd.DataFrame, seed: int, threads: int) -> tuple[Detector, NDArray]:
-    """Return the detector of all examples, and each example's score from one that did not see its group."""
-    folds, scores = (
-        deal_groups(examples["group"], examples["real"], _FOLDS, seed + 1),
-        np.empty(len(examples)),
+def _cds_examples(
+    cds: Iterable[Record], precursors: list[str], network: LadderNetwork, seed: int
+) -> pd.DataFrame:
+    """Return the most stable stem-loops of coding sequences, cut with flanks like those of the precursors."""
+    real, random = best_examples(precursors, network), generator(seed, "CDS")
+    kingdom = int(real.kingdoms.mean() > 0.5)
+    packed = pack(mask_known(_gene_sample(cds, seed), precursors))
+    found = find_candidates(packed, kingdom, LEAST_MARGIN)
+    found = found.take(
+        np.sort(np.argsort(-found.margins, kind="stable")[: _CDS_ROWS_PER_POSITIVE * len(precursors)])
     )
-    fits = [(np.ones(len(examples), bool), _FOLDS), *((folds != fold, 1) for fold in range(_FOLDS))]
-    # Processes, because scikit-learn's fits hold the GIL. The first is half the work, so more would idle.
-    detector, *partial = Parallel(min(threads, 2))(delayed(_fit)(examples, *fit, seed) for fit in fits)
-    for fold, without_fold in enumerate(partial):
-        scores[folds == fold] = without_fold.log_ratios(examples[folds == fold])
-    return detector, scores
+    false = Examples(packed, found, np.full(len(found.starts), kingdom))
+    if (count := len(set(false.owners))) < FEWEST_FAMILIES:
+        raise DataError(
+            f"only {count} coding sequences gave hairpins, and training needs {FEWEST_FAMILIES}; give more genes"
+        )
+    starts, ends = real.precursors(network)
+    flanks = np.array([starts - real.packed.starts[real.owners], real.packed.starts[real.owners + 1] - ends])
+    cut, _ = with_flanks(packed, *false.precursors(network), random.choice(flanks, len(found.starts), axis=1))
+    table = pd.DataFrame({"sequence": unpack(cut), "group": [f"gene {owner}" for owner in false.owners]})
+    return table.drop_duplicates("sequence").assign(real=False, kind=_FROM_CDS)
 
 
-def _estimate(examples: pd.DataFrame, own: NDArray, judged: pd.Series) -> pd.DataFrame:
-    test, rows = examples[judged], []
-    real, weights = test["real"].to_numpy(), example_weights(test)
-    for name, scores in (
-        ("yours, cross-validated", own[judged]),
-        ("shipped", load_detector().log_ratios(test)),
-    ):
-        called = scores >= -np.log(PRIOR_ODDS)
-        evidence = average_precision(scores, real, test["group"], weights, PRIOR_ODDS)
+def _made_up_examples(precursors: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """Return shuffles, random sequences and repeats, which a model of hairpins alone might call."""
+    random, lengths = generator(seed, "made up"), precursors["sequence"].str.len().to_numpy()
+    kinds = (
+        shuffled_sequences(precursors["sequence"], seed),
+        markov_sequences(lengths, random),
+        [repeat_sequence(length, random)[1] for length in lengths],
+    )
+    return pd.concat(
+        precursors[["group"]].assign(sequence=sequences, real=False, kind=_MADE_UP) for sequences in kinds
+    )
+
+
+def _weights(examples: pd.DataFrame) -> NDArray[np.float64]:
+    """Count a family of n as the root of n, and match the negatives to the positives in length and G + C."""
+    real, made_up = examples["real"].to_numpy(bool), (examples["kind"] == _MADE_UP).to_numpy()
+    weights, cells, false = np.ones(len(examples)), strata(examples["sequence"]), ~real & ~made_up
+    weights[real] = examples[real].groupby("group")["group"].transform("size") ** -0.5
+    weights[false] = matching_weights(cells[false], weights[false], cells[real], weights[real])
+    weights[made_up] = _MADE_UP_WEIGHT / (1 - _MADE_UP_WEIGHT) * weights[false].sum() / made_up.sum()
+    return weights
+
+
+def _estimate(examples: pd.DataFrame, shipped: Detector) -> pd.DataFrame:
+    real, weights, odds = (
+        examples["real"].to_numpy(bool),
+        examples["weight"].to_numpy(),
+        read_odds(CANDIDATE_PRIOR),
+    )
+    models = {
+        "yours, cross-validated": examples["cross_validated"].to_numpy(),
+        "shipped": np.maximum(structure_log_ratios(shipped, examples["sequence"].tolist()), NO_STEM_LOOP),
+    }
+    rows = []
+    for name, scores in models.items():
+        called = scores >= -np.log(odds)
+        evidence = average_precision(scores, real, examples["group"], weights, odds)
         rows.append((name, real.sum(), (~real).sum(), *evidence, called[real].mean(), called[~real].mean()))
     columns = ["positives", "negatives", "average_precision", "low", "high", "recall", "false_positive_rate"]
-    return pd.DataFrame(rows, columns=["model", *columns])
+    table = pd.DataFrame(rows, columns=["model", *columns])
+    known = (nearest_hairpins(pack(examples.loc[real, "sequence"]), load_reference())["hairpin"] >= 0).sum()
+    note = f"optimistic: the shipped network may have trained on relatives of {known} of the positives"
+    return table.assign(note=note if known else "")
 
 
 def train_detector(
@@ -152,36 +189,26 @@ def train_detector(
 ) -> Trained:
     """Train on the positives, and on given negatives, hairpins cut from coding sequences, or both.
 
-    The estimate is on the positives as given, against those negatives, at a prior of 1:10. Each family, with
-    all that was made from it, stays on one side of every split.
+    The estimate is from structure alone, on the positives as given against those negatives, at a prior of 1:10.
+    Each family, with all that was made from it, stays on one side of every split.
     """
     if negatives is None and cds is None:
         raise DataError("give negatives, or coding sequences to cut them from")
-    given = _given_examples(positives, negatives)
+    given, shipped = _given_examples(positives, negatives), load_detector()
     precursors = given[given["real"]]
-    copies = int(np.clip(_POSITIVE_ROWS // len(precursors), 1, 8))
-    varied = _with_varied_ends(precursors, copies, seed)
-    genes = (
-        [] if cds is None else mask_known(gene_sample(_genes(cds), _CDS_BASES, seed), precursors["sequence"])
-    )
-    made = negative_examples(varied, seed, cds=genes)
-    from_cds = made["kind"].isin(_FROM_CDS)
-    if cds is not None and (count := made.loc[from_cds, "group"].nunique()) < FEWEST_FAMILIES:
-        raise DataError(
-            f"only {count} coding sequences gave hairpins, and training needs {FEWEST_FAMILIES}; "
-            "give more genes"
-        )
-    parts = [varied, made]
-    if negatives is not None:  # their ends vary too, or varied ends would mark the positives
-        false = _with_varied_ends(given[~given["real"]], 1, seed).assign(real=False)
-        parts.append(false.replace({"kind": {PRECURSOR: _GIVEN, VARIED: f"{_GIVEN} with varied ends"}}))
+    parts = [given, _made_up_examples(precursors, seed)]
+    if cds is not None:
+        parts.append(_cds_examples(cds, precursors["sequence"].tolist(), shipped.structure.network, seed))
     examples = pd.concat(parts, ignore_index=True)
-    examples = examples.join(measure(examples["sequence"].tolist()))
-    judged = examples["kind"].isin([PRECURSOR, _GIVEN, *_FROM_CDS])
-    detector, scores = _fit_and_cross_validate(examples, seed, threads or available_cores())
-    estimate = _estimate(examples, scores, judged)
-    seen = describe_known(precursors["sequence"].tolist())["nearest"].ne("").sum()
-    estimate["note"] = ["", f"optimistic: it trained on relatives of {seen} of the positives" if seen else ""]
-    return Trained(
-        detector._replace(card=detector.card | {"estimate": estimate.to_dict("records")}), estimate
-    )
+    examples["weight"] = _weights(examples)
+    with threadpool_limits(1):  # these fits are too small to gain from threads of their own
+        detector, examples["cross_validated"] = refit(shipped, examples, seed, threads or available_cores())
+    estimate = _estimate(examples[examples["kind"] != _MADE_UP], shipped)
+    card = {
+        "crossmir": version("crossmir"),
+        "ViennaRNA": version("ViennaRNA"),
+        "seed": seed,
+        "examples": examples["kind"].value_counts().sort_index().to_dict(),
+        "estimate": estimate.to_dict("records"),
+    }
+    return Trained(detector._replace(card=card), estimate)

@@ -1,121 +1,120 @@
-"""The detector's training examples: precursors with varied ends, and negatives of many kinds."""
+"""Stem-loops to learn from, and the one way in which real and false ones get other ends."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
+from numpy.typing import NDArray
 
-from crossmir.datasets.ends import core_spans
-from crossmir.models.detector import decoys
-from crossmir.models.detector.variation import vary_ends
-from crossmir.seeds import derive_seed, generator
-from crossmir.sequences.fasta import Record
+from crossmir.folding.stem_loops import StemLoops
+from crossmir.models.detector.candidates import best_rows
+from crossmir.models.detector.ladder_network import LadderNetwork
+from crossmir.models.detector.measures import MEASURES, measure
+from crossmir.models.detector.model import Structure
+from crossmir.models.detector.reading import (
+    PLANT,
+    Reading,
+    Rows,
+    find_candidates,
+    network_scores,
+    place_cuts,
+    precursor_spans,
+    read_stem_loops,
+)
+from crossmir.sequences.encoding import Packed, cut_out
 
-PRECURSOR, VARIED = "precursor", "precursor with varied ends"
-GENOMIC, CHANCE = "genomic stem-loop", "stem-loop in shuffles"
-
-COUNTS = {
-    GENOMIC: 0.9,
-    "genomic window": 0.1,
-    "CDS hairpin": 0.3,
-    "CDS stem-loop": 0.3,
-    "CDS window": 0.1,
-    "other RNA": 0.15,
-    "stem-loop in other RNA": 0.1,
-    CHANCE: 0.6,
-    "shuffled precursor": 0.2,
-    "random": 0.1,
-    "repeat": 0.15,
-}
-"""The most negatives of each kind, for each positive row."""
-
-_SHARED_WORD, _WORD_STEP = 30, 10
-_SHORTEST_GENE = 300
-_SPARE = 3  # candidates made for each one kept, so that matching has a choice
+_ROWS_AT_ONCE = 10_000
+_BARE_SHARE = 0.35
+_LONGEST_SHORT_FLANK = 35
+_FLANK_JITTER = 4
 
 
-def gene_sample(genes: Iterable[Record], bases: int, seed: int) -> list[Record]:
-    """Return random genes of up to this many bases in all, none sharing 40 bases with another.
+class Examples(NamedTuple):
+    """Stem-loops of some sequences, each to be judged as a precursor of one kingdom."""
 
-    Isoforms and copies would otherwise put the same hairpin on both sides of a split. Each gene is its own
-    group.
+    packed: Packed
+    stem_loops: StemLoops
+    kingdoms: Rows
+
+    @property
+    def owners(self) -> Rows:
+        """The sequence that holds each."""
+        return self.packed.owners(self.stem_loops.starts)
+
+    def take(self, rows: NDArray) -> "Examples":
+        """Return some of the examples."""
+        return Examples(self.packed, self.stem_loops.take(rows), self.kingdoms[rows])
+
+    def as_kingdom(self, kingdom: int) -> "Examples":
+        """Return the same stem-loops, all to be judged as one kingdom's."""
+        return self._replace(kingdoms=np.full(len(self.kingdoms), kingdom))
+
+    def read(self, network: LadderNetwork) -> Iterator[tuple[Reading, Rows, Rows]]:
+        """Yield the reading of each batch with its rows and their kingdoms. There is always one batch."""
+        for first in range(0, max(len(self.kingdoms), 1), _ROWS_AT_ONCE):
+            batch = self.take(np.arange(first, min(first + _ROWS_AT_ONCE, len(self.kingdoms))))
+            yield (
+                read_stem_loops(network, batch.packed, batch.stem_loops),
+                np.arange(len(batch.kingdoms)),
+                batch.kingdoms,
+            )
+
+    def network_scores(self, network: LadderNetwork) -> NDArray[np.float64]:
+        """Return the network's score of each."""
+        return np.concatenate([network_scores(*batch)[0] for batch in self.read(network)])
+
+    def scores(self, structure: Structure) -> NDArray[np.float64]:
+        """Return ``[row, (network, trees)]``."""
+        return np.concatenate([structure.score(*batch) for batch in self.read(structure.network)])
+
+    def measures(self, network: LadderNetwork) -> NDArray[np.float32]:
+        """Return the trees' inputs."""
+        parts = [measure(*batch, network_scores(*batch)[1]) for batch in self.read(network)]
+        return np.concatenate(parts).reshape(-1, len(MEASURES))
+
+    def precursors(self, network: LadderNetwork) -> tuple[Rows, Rows]:
+        """Return where the network would cut each: starts and exclusive ends in the packed codes."""
+        spans = [precursor_spans(*batch[:2], place_cuts(*batch)) for batch in self.read(network)]
+        starts, ends = map(np.concatenate, zip(*spans, strict=True))
+        return starts, ends
+
+
+def examples_in(packed: Packed, kingdoms: Rows, lengths_of: int = PLANT) -> Examples:
+    """Return all stem-loops of some sequences, however weak, each with the kingdom of its sequence."""
+    stem_loops = find_candidates(packed, lengths_of)
+    return Examples(packed, stem_loops, kingdoms[packed.owners(stem_loops.starts)])
+
+
+def best_of_each(examples: Examples, scores: NDArray[np.float64]) -> Rows:
+    """Return the row of the best stem-loop of each sequence that has any."""
+    best = best_rows(examples.owners, scores, len(examples.packed.lengths))
+    return best[best >= 0]
+
+
+def short_flanks(count: int, random: np.random.Generator) -> Rows:
+    """Return ``[side, row]``: no flanks, or short ones of about equal length, as users cut their candidates."""
+    lengths = random.integers(1, _LONGEST_SHORT_FLANK + 1, count)
+    uneven = lengths + random.integers(-_FLANK_JITTER, _FLANK_JITTER + 1, (2, count))
+    return np.maximum(uneven, 0) * (random.random(count) >= _BARE_SHARE)
+
+
+def with_flanks(
+    packed: Packed, starts: Rows, ends: Rows, flanks: Sequence[int] | Rows
+) -> tuple[Packed, Rows]:
+    """Cut out precursors with as much of these flanks as there is. Also return how far each has moved."""
+    owners = packed.owners(starts)
+    firsts = np.maximum(starts - flanks[0], packed.starts[owners])
+    pieces = cut_out(packed.codes, firsts, np.minimum(ends + flanks[1], packed.starts[owners + 1]))
+    return pieces, pieces.starts[:-1] - firsts
+
+
+def recut(examples: Examples, network: LadderNetwork, random: np.random.Generator) -> Examples:
+    """Return each example cut like a precursor, with short flanks, and folded again.
+
+    False candidates from read mappers have a precursor's ends too, so ends must not tell the classes apart.
     """
-    sample, seen = [], set[str]()
-    for gene in sorted(genes, key=lambda gene: (derive_seed(seed, gene.id), gene.sequence)):
-        words = [
-            gene.sequence[start : start + _SHARED_WORD] for start in range(len(gene.sequence) - _SHARED_WORD)
-        ]
-        if len(gene.sequence) <= bases and seen.isdisjoint(words):
-            seen.update(words[::_WORD_STEP])
-            sample.append(gene._replace(description=f"gene {derive_seed(seed, gene.sequence)}"))
-            bases -= len(gene.sequence)
-        if bases < _SHORTEST_GENE:
-            break
-    return sample
-
-
-def positive_examples(
-    precursors: pd.DataFrame, matures: Iterable[Iterable[str]], copies: int, seed: int
-) -> pd.DataFrame:
-    """Return each precursor (``id``, ``group``, ``sequence``), and ``copies`` of it with other ends."""
-    sequences = precursors["sequence"].tolist()
-    cores = core_spans(sequences, matures)
-    varied = (
-        precursors.assign(kind=VARIED, sequence=vary_ends(sequences, cores, generator(seed, "ends", copy)))
-        for copy in range(copies)
+    flanks = short_flanks(len(examples.kingdoms), random)
+    again = examples_in(
+        with_flanks(examples.packed, *examples.precursors(network), flanks)[0], examples.kingdoms
     )
-    rows = pd.concat([precursors.assign(kind=PRECURSOR), *varied], ignore_index=True)
-    return rows.drop_duplicates("sequence", ignore_index=True).assign(real=True, represents=1.0)
-
-
-def negative_examples(
-    positives: pd.DataFrame,
-    seed: int,
-    *,
-    cds: Sequence[Record] = (),
-    genomes: Sequence[Record] = (),
-    other_rnas: Sequence[Record] = (),
-) -> pd.DataFrame:
-    """Return negatives like the positives in length and G + C. A source record's description is its group.
-
-    Made-up sequences and unfiltered windows are always among them: a model that saw only hairpins would take
-    anything else, such as poly-A, for a precursor.
-    """
-    random = generator(seed, "negatives")
-    lengths = positives["sequence"].str.len().to_numpy()
-
-    def like_positives(kind: str, spare: int = _SPARE) -> np.ndarray:
-        return random.choice(lengths, round(spare * COUNTS[kind] * len(positives)))
-
-    backgrounds = positives[positives["kind"] == PRECURSOR]
-    pools = [
-        decoys.stem_loops(
-            CHANCE, decoys.shuffled_backgrounds(backgrounds, derive_seed(seed, CHANCE)), random
-        ),
-        decoys.shuffled(positives, derive_seed(seed, "shuffled")),
-        decoys.random_sequences(like_positives("random"), random),
-        decoys.repeats(like_positives("repeat", spare=1), random),  # no choice, or matching would drop poly-A
-    ]
-    if cds:
-        pools += [
-            decoys.filtered_windows("CDS hairpin", cds, like_positives("CDS hairpin", 2 * _SPARE), random),
-            decoys.stem_loops("CDS stem-loop", cds, random),
-            decoys.windows("CDS window", cds, like_positives("CDS window"), random),
-        ]
-    if genomes:
-        pools += [
-            decoys.stem_loops(GENOMIC, genomes, random),
-            decoys.windows("genomic window", genomes, like_positives("genomic window"), random),
-        ]
-    if other_rnas:
-        pools += [
-            decoys.whole_records("other RNA", other_rnas),
-            decoys.stem_loops("stem-loop in other RNA", other_rnas, random),
-        ]
-    drawn = [
-        decoys.matched(pool, positives, round(COUNTS[pool["kind"].iloc[0]] * len(positives)), random)
-        for pool in pools
-        if len(pool)
-    ]
-    negatives = pd.concat(drawn, ignore_index=True).drop_duplicates("sequence")
-    return negatives[~negatives["sequence"].isin(positives["sequence"])].assign(real=False)
+    return again.take(best_of_each(again, again.stem_loops.margins))

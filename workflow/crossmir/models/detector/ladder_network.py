@@ -40,7 +40,14 @@ def _add_products(
     sums: Vectors, stride: int, units: Floats, first: int, width: int, weights: Vectors
 ) -> None:
     """Add ``units[rung] @ weights`` to one vector of each of six rungs, whose units start at ``first``."""
-    a, b, c, d, e, f = sums[0], sums[stride], sums[2 * stride], sums[3 * stride], sums[4 * stride], sums[5 * stride]
+    a, b, c, d, e, f = (
+        sums[0],
+        sums[stride],
+        sums[2 * stride],
+        sums[3 * stride],
+        sums[4 * stride],
+        sums[5 * stride],
+    )
     step = np.uint64(width)  # unsigned, so that no index is tested for being negative
     for unit in range(width):
         weight, at = weights[unit], np.uint64(first + unit)
@@ -50,7 +57,14 @@ def _add_products(
         d += weight * broadcast(units[at + np.uint64(3) * step])
         e += weight * broadcast(units[at + np.uint64(4) * step])
         f += weight * broadcast(units[at + np.uint64(5) * step])
-    sums[0], sums[stride], sums[2 * stride], sums[3 * stride], sums[4 * stride], sums[5 * stride] = a, b, c, d, e, f
+    sums[0], sums[stride], sums[2 * stride], sums[3 * stride], sums[4 * stride], sums[5 * stride] = (
+        a,
+        b,
+        c,
+        d,
+        e,
+        f,
+    )
 
 
 @inlined
@@ -73,7 +87,9 @@ def _read(
         start, count = ladders.starts[number], ladders.starts[number + 1] - ladders.starts[number]
         for rung in range(count):
             for unit in range(width):
-                state[rung, unit] = network.kinds[ladders.rungs[start + rung], unit] + network.distances[rung, unit]
+                state[rung, unit] = (
+                    network.kinds[ladders.rungs[start + rung], unit] + network.distances[rung, unit]
+                )
         active[(FURTHEST_NEIGHBOUR + count) * width : (2 * FURTHEST_NEIGHBOUR + count) * width] = 0
         row = 0  # of `weights`, which lie in the order of their use
         for layer, dilation in enumerate(network.dilations):
@@ -91,7 +107,9 @@ def _read(
                 outputs[start + rung, output] = network.output_biases[output]
         for rung in range(0, count, _RUNGS_AT_ONCE):
             first = (FURTHEST_NEIGHBOUR + rung) * width
-            _add_products(as_vectors(outputs, start + rung), 1, active, first, width, as_vectors(weights, row))
+            _add_products(
+                as_vectors(outputs, start + rung), 1, active, first, width, as_vectors(weights, row)
+            )
 
 
 def read_ladders(network: LadderNetwork, ladders: Ladders) -> Floats:
@@ -105,5 +123,12 @@ def read_ladders(network: LadderNetwork, ladders: Ladders) -> Floats:
     state = empty_vectors(room * width // LANES, np.float32).reshape(room, width)
     outputs = empty_vectors(len(ladders.rungs) + _RUNGS_AT_ONCE, np.float32)
     state[:] = outputs[:] = 0
-    _read(network, ladders, weights, state, np.zeros((room + 2 * FURTHEST_NEIGHBOUR) * width, np.float32), outputs)
+    _read(
+        network,
+        ladders,
+        weights,
+        state,
+        np.zeros((room + 2 * FURTHEST_NEIGHBOUR) * width, np.float32),
+        outputs,
+    )
     return outputs[: len(ladders.rungs)]

@@ -18,7 +18,6 @@ GAP = 5
 """Follows the codes of the bases. What lies beyond a sequence's end reads as N."""
 SYMBOLS = 6
 RUNG_KINDS = 2 * SYMBOLS**2
-"""A rung is ``(5' symbol * SYMBOLS + 3' symbol) * 2 + paired``."""
 MOST_RUNGS = 180
 NOWHERE = -1
 
@@ -34,6 +33,12 @@ class Ladders(NamedTuple):
     starts: NDArray[np.int64]
     places: NDArray[np.int32]
     """``[rung, (5' side, 3' side)]``: the base's position in the packed codes, or ``NOWHERE``."""
+
+
+@inlined
+def make_rung(five: int, three: int, paired: int) -> int:
+    """Return the kind of a rung with these symbols."""
+    return (five * SYMBOLS + three) * 2 + paired
 
 
 @inlined
@@ -74,7 +79,7 @@ def _unroll(packed: Packed, found: StemLoops, owners: NDArray[np.int64], ladders
                 if three < high:
                     three_symbol, ladders.places[rung, 1] = packed.codes[start + three], start + three
                 three += 1
-            ladders.rungs[rung] = (five_symbol * SYMBOLS + three_symbol) * 2 + (five_paired and three_paired)
+            ladders.rungs[rung] = make_rung(five_symbol, three_symbol, five_paired and three_paired)
             rung += 1
         ladders.starts[number + 1] = rung
 
@@ -82,7 +87,9 @@ def _unroll(packed: Packed, found: StemLoops, owners: NDArray[np.int64], ladders
 def unroll(packed: Packed, found: StemLoops) -> Ladders:
     """Return the ladder of each stem-loop, with as much flank as its sequence has."""
     most = len(found.starts) * MOST_RUNGS
-    ladders = Ladders(np.empty(most, np.uint8), np.zeros(len(found.starts) + 1, np.int64), np.empty((most, 2), np.int32))
-    _unroll(packed, found, np.searchsorted(packed.starts, found.starts, "right") - 1, ladders)
+    ladders = Ladders(
+        np.empty(most, np.uint8), np.zeros(len(found.starts) + 1, np.int64), np.empty((most, 2), np.int32)
+    )
+    _unroll(packed, found, packed.owners(found.starts), ladders)
     used = ladders.starts[-1]
     return Ladders(ladders.rungs[:used], ladders.starts, ladders.places[:used])

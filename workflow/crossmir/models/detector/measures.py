@@ -1,15 +1,15 @@
 """What the trees know of a stem-loop: its zones around the first cut, its stability, and its repeats."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
 from crossmir.folding.loops import Codes, interior_energy
 from crossmir.folding.parameters import EnergyModel, energy_model
 from crossmir.jit import inlined, kernel
-from crossmir.models.detector.ladders import GAP, NOWHERE, Ladders, rung_parts
+from crossmir.models.detector.ladders import GAP, MOST_RUNGS, NOWHERE, Ladders, rung_parts
+from crossmir.models.detector.reading import Reading, Rows
 from crossmir.sequences.encoding import A, C, G, N, U
+from crossmir.sequences.words import next_word
 
 ZONES = {
     "flank": (14, 26),
@@ -32,23 +32,33 @@ REPEAT_WORDS = (3, 5, 7, 9)
 _IN_ZONES = [f"{zone}.{measure}" for zone in ZONES for measure in ZONE_MEASURES]
 _DINUCLEOTIDES = [first + second for first in "ACGU" for second in "ACGU"]
 _REPEATS = [f"{part}.repeated_{size}mers" for part in ("precursor", "surroundings") for size in REPEAT_WORDS]
-MEASURES = (*_IN_ZONES, *_DINUCLEOTIDES, *_REPEATS, "length", "gc", "ambiguous", "energy_per_base", "margin")
+MEASURES = (
+    *_IN_ZONES,
+    *_DINUCLEOTIDES,
+    *_REPEATS,
+    "length",
+    "gc",
+    "ambiguous",
+    "energy_per_base",
+    "margin",
+    "plant",
+    "stem_rungs",
+    "watson_crick",
+)
 
 _ZONE_BOUNDS = np.array(list(ZONES.values()))
 _SURROUNDINGS = 40
-
-
-class _Parts(NamedTuple):
-    """Views of the columns of ``MEASURES``."""
-
-    zones: NDArray[np.float32]
-    dinucleotides: NDArray[np.float32]
-    repeats: NDArray[np.float32]
-    whole: NDArray[np.float32]
+_STEM_RUNGS, _WATSON_CRICK = map(MEASURES.index, ("stem_rungs", "watson_crick"))
+_FIRST_DINUCLEOTIDE, _FIRST_REPEAT = MEASURES.index(_DINUCLEOTIDES[0]), MEASURES.index(_REPEATS[0])
+_LENGTH, _GC, _AMBIGUOUS, _ENERGY_PER_BASE = map(
+    MEASURES.index, ("length", "gc", "ambiguous", "energy_per_base")
+)
 
 
 @inlined
-def _loop_energies(model: EnergyModel, codes: Codes, rungs: NDArray, places: NDArray, energies: NDArray) -> None:
+def _loop_energies(
+    model: EnergyModel, codes: Codes, rungs: NDArray, places: NDArray, energies: NDArray
+) -> None:
     """Give each pair the energy of the loop between it and the next pair inward."""
     inner = NOWHERE
     for rung in range(len(rungs)):
@@ -56,7 +66,9 @@ def _loop_energies(model: EnergyModel, codes: Codes, rungs: NDArray, places: NDA
         if rung_parts(rungs[rung])[2]:
             if inner != NOWHERE:
                 i, j, p, q = places[rung, 0], places[rung, 1], places[inner, 0], places[inner, 1]
-                energies[rung] = interior_energy(model, codes, np.int64(i), np.int64(j), np.int64(p), np.int64(q)) / 100
+                energies[rung] = (
+                    interior_energy(model, codes, np.int64(i), np.int64(j), np.int64(p), np.int64(q)) / 100
+                )
             inner = rung
 
 
@@ -87,12 +99,24 @@ def _repeated_share(codes: Codes, size: int, seen_in: NDArray, stamp: int) -> fl
     """Return the share of words that came earlier too. ``seen_in`` needs no clearing if ``stamp`` is new."""
     word = run = words = repeated = 0
     for base in codes:
-        word, run = (word * 4 + (base - A) % 4) & (4**size - 1), (run + 1) * (base != N)
+        word, run = next_word(word, run, base, size)
         if run >= size:
             words += 1
             repeated += seen_in[word] == stamp
             seen_in[word] = stamp
     return repeated / max(words, 1)
+
+
+@inlined
+def _complementarity(rungs: NDArray) -> tuple[int, float]:
+    """Return the rungs from the innermost pair to the outermost, and the share that are Watson-Crick pairs."""
+    innermost, outermost, complementary = len(rungs), 0, 0
+    for rung in range(len(rungs)):
+        five, three, paired = rung_parts(rungs[rung])
+        if paired:
+            innermost, outermost = min(innermost, rung), rung
+            complementary += five + three == A + U
+    return outermost + 1 - innermost, complementary / (outermost + 1 - innermost)
 
 
 @inlined
@@ -107,38 +131,48 @@ def _span(places: NDArray, rungs: int) -> tuple[int, int]:
 
 
 @kernel
-def _measure(model: EnergyModel, codes: Codes, ladders: Ladders, cuts: NDArray, energies: NDArray, seen_in: NDArray, out: _Parts) -> None:
+def _measure(
+    model: EnergyModel,
+    codes: Codes,
+    ladders: Ladders,
+    rows: Rows,
+    cuts: Rows,
+    energies: NDArray,
+    seen_in: NDArray,
+    table: NDArray,
+) -> None:
     stamp = 0
     for number, cut in enumerate(cuts):
-        own = slice(ladders.starts[number], ladders.starts[number + 1])
-        rungs, places = ladders.rungs[own], ladders.places[own]
+        own = slice(ladders.starts[rows[number]], ladders.starts[rows[number] + 1])
+        rungs, places, row = ladders.rungs[own], ladders.places[own], table[number]
         _loop_energies(model, codes, rungs, places, energies)
         for zone in range(len(_ZONE_BOUNDS)):
             first, last = _ZONE_BOUNDS[zone]
-            _measure_zone(rungs, energies, cut + first, cut + last, out.zones[number, zone * len(ZONE_MEASURES) :])
+            _measure_zone(rungs, energies, cut + first, cut + last, row[zone * len(ZONE_MEASURES) :])
         start, end = _span(places, cut + 1)
         around = _span(places, cut + 1 + _SURROUNDINGS)
         for part, (first, last) in enumerate(((start, end), around)):
             for k, size in enumerate(REPEAT_WORDS):
                 stamp += 1
-                out.repeats[number, part * len(REPEAT_WORDS) + k] = _repeated_share(codes[first:last], size, seen_in, stamp)
-        strong = ambiguous = energy = 0.0
+                row[_FIRST_REPEAT + part * len(REPEAT_WORDS) + k] = _repeated_share(
+                    codes[first:last], size, seen_in, stamp
+                )
+        row[_STEM_RUNGS], row[_WATSON_CRICK] = _complementarity(rungs)
+        length = row[_LENGTH] = end - start
         for at in range(start, end):
-            strong += codes[at] == G or codes[at] == C
-            ambiguous += codes[at] == N
+            row[_GC] += (codes[at] == G or codes[at] == C) / length
+            row[_AMBIGUOUS] += codes[at] == N
             if at > start and codes[at - 1] != N and codes[at] != N:
-                out.dinucleotides[number, (codes[at - 1] - A) * 4 + codes[at] - A] += 1 / (end - start - 1)
+                row[_FIRST_DINUCLEOTIDE + (codes[at - 1] - A) * 4 + codes[at] - A] += 1 / (length - 1)
         for rung in range(cut + 1):
-            energy += energies[rung]
-        whole = out.whole[number]
-        whole[0], whole[1], whole[2], whole[3] = end - start, strong / (end - start), ambiguous, energy / (end - start)
+            row[_ENERGY_PER_BASE] += energies[rung] / length
 
 
-def measure(codes: Codes, ladders: Ladders, cuts: NDArray[np.int64], margins: NDArray) -> NDArray[np.float32]:
-    """Return ``[ladder, MEASURES]``, given the rung of each where the 5p mature starts."""
-    table = np.zeros((len(cuts), len(MEASURES)), np.float32)
-    parts = _Parts(*np.split(table, np.cumsum([len(_IN_ZONES), len(_DINUCLEOTIDES), len(_REPEATS)]), axis=1))
-    energies = np.empty(np.diff(ladders.starts).max(initial=0), np.float32)
-    _measure(energy_model(), codes, ladders, cuts, energies, np.zeros(4 ** max(REPEAT_WORDS), np.int32), parts)
-    table[:, MEASURES.index("margin")] = margins
+def measure(reading: Reading, rows: Rows, kingdoms: Rows, cuts: Rows) -> NDArray[np.float32]:
+    """Return ``[row, MEASURES]``, given the rung of each stem-loop where the 5p mature starts."""
+    table = np.zeros((len(rows), len(MEASURES)), np.float32)
+    energies, seen_in = np.empty(MOST_RUNGS, np.float32), np.zeros(4 ** max(REPEAT_WORDS), np.int32)
+    _measure(energy_model(), reading.packed.codes, reading.ladders, rows, cuts, energies, seen_in, table)
+    table[:, MEASURES.index("margin")] = reading.stem_loops.margins[rows]
+    table[:, MEASURES.index("plant")] = kingdoms
     return table

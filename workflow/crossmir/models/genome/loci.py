@@ -7,54 +7,50 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from crossmir.defaults import (
-    GENOME_PRIOR,
-    MIN_PROBABILITY,
-)
+from crossmir.datasets.reference import Reference
+from crossmir.defaults import GENOME_PRIOR, MIN_PROBABILITY
 from crossmir.errors import DataError
-from crossmir.models.detector.model import Detector, measure, probabilities
-from crossmir.models.detector.prediction import describe_hairpins
+from crossmir.models.detector.description import describe_hairpins
+from crossmir.models.detector.judge import Judge
+from crossmir.models.detector.ladders import NOWHERE
+from crossmir.models.detector.model import CALL_FROM, probabilities
+from crossmir.models.detector.precursors import mature_sequences, name_precursors
+from crossmir.models.detector.reading import CUTS
 from crossmir.models.genome.copies import count_copies
-from crossmir.models.known import describe_known
 from crossmir.parallel import chunked
-from crossmir.sequences.strands import reverse_complement
+from crossmir.sequences.encoding import pack
 from crossmir.stats.odds import read_odds
 
-MOST_HITS = 400_000
-"""This bounds the memory of a scan."""
+COLUMNS = (
+    *(
+        "contig",
+        "start",
+        "end",
+        "strand",
+        "probability",
+        "length",
+        "mfe",
+        "stem_pairs",
+        "duplex_pairs",
+        "shuffle_z",
+    ),
+    *("nearest", "identity", "family", "mature", "sequence", "structure", "copies"),
+    *("mature_5p", "mature_3p", "guide", "evidence", "structure_probability"),
+)
 
 _MOST_OVERLAP = 0.25  # of the shorter; precursors in a cluster can share a few flanking bases
-_BUCKET = 1024  # longer than any candidate
+_BUCKET = 1024  # longer than any precursor
 _FREE_COPIES = 5
+_CONSERVED_ORDERS = 3
 _BASES_AT_ONCE = 400_000
-_PARTS_AT_ONCE = 500
 
 logger = logging.getLogger(__name__)
 
 
-def strongest_hits(parts: Iterable[pd.DataFrame], most: int = MOST_HITS) -> pd.DataFrame:
-    """Join tables of hits. Past ``most``, the weakest go with a warning, whatever the order of the parts."""
-    kept: list[pd.DataFrame] = []
-    floor = -np.inf
-    for batch in chunked(parts, lambda part: len(part) + most / _PARTS_AT_ONCE, most):
-        hits = pd.concat([*kept, *batch], ignore_index=True)
-        if len(hits) > most:
-            floor = max(floor, hits["log_ratio"].nlargest(most + 1).iloc[-1])
-        kept = [hits[hits["log_ratio"] > floor]]
-    if floor > -np.inf:
-        logger.warning(
-            "warning: more than %s stem-loops are hits, so those with a probability under %.2g at the "
-            "default prior are left out; to keep them, scan fewer chromosomes at a time",
-            f"{most:,}",
-            probabilities(np.array(floor), read_odds(GENOME_PRIOR)),
-        )
-    return kept[0]
-
-
 def merge_hits(hits: pd.DataFrame) -> pd.DataFrame:
     """Keep the best of the hits that overlap, on either strand: a hairpin's other strand folds back too."""
-    ranked = hits.sort_values(
-        ["log_ratio", "contig_number", "start", "end", "strand"], ascending=[False, *[True] * 4]
+    ranked = hits.assign(merit=hits["log_ratio"] + hits["support"]).sort_values(
+        ["merit", "contig_number", "start", "end", "strand"], ascending=[False, *[True] * 4]
     )
     taken: dict[tuple[int, int], list[tuple[int, int]]] = defaultdict(list)
     kept = np.zeros(len(ranked), bool)
@@ -63,51 +59,71 @@ def merge_hits(hits: pd.DataFrame) -> pd.DataFrame:
         if all(min(end, e) - max(start, s) <= _MOST_OVERLAP * min(end - start, e - s) for s, e in near):
             taken[contig, start // _BUCKET].append((start, end))
             kept[row] = True
-    return ranked[kept].reset_index(drop=True)
+    return ranked[kept].drop(columns="merit").reset_index(drop=True)
 
 
-def score_loci(hits: Iterable[pd.DataFrame], prior: str | float = GENOME_PRIOR) -> pd.DataFrame:
-    """Return the best hit of each locus with its ``copies`` and ``probability``, the most probable first.
+def score_loci(
+    hits: Iterable[pd.DataFrame], reference: Reference, prior: str | float = GENOME_PRIOR
+) -> pd.DataFrame:
+    """Return the best hit of each locus with its ``copies`` and probabilities, the most probable first.
 
-    A hairpin with many copies is far more often a transposon than a miRNA family, so beyond five its prior
-    odds fall with their square.
+    A hairpin with many copies is far more often a transposon than a miRNA family, so beyond five its prior odds
+    fall with their square, unless it holds a conserved or curated mature. A locus with a known mature counts its
+    copies among such loci alone, so that it scores the same wherever else a search has looked.
     """
-    odds, loci = read_odds(prior), merge_hits(strongest_hits(hits))
-    loci["copies"] = count_copies(loci["sequence"].tolist())
-    discount = np.minimum(1, _FREE_COPIES / loci["copies"]) ** 2
-    loci["probability"] = probabilities(loci["log_ratio"], odds * discount)
+    odds, loci = read_odds(prior), merge_hits(pd.concat(hits, ignore_index=True))
+    matures = loci[["known_5p", "known_3p"]].to_numpy()
+    matched, copies = (matures >= 0).any(axis=1), count_copies(loci["sequence"].tolist())
+    structure_odds = odds * np.minimum(1, _FREE_COPIES / copies) ** 2
+    copies[matched] = count_copies(loci.loc[matched, "sequence"].tolist())
+    vouched = (reference.matures["orders"] >= _CONSERVED_ORDERS) | reference.matures["curated"]
+    exempt = np.append(vouched.to_numpy(bool), False)[matures].any(axis=1)
+    loci = loci.assign(
+        copies=copies,
+        probability=probabilities(
+            loci["log_ratio"], odds * np.where(exempt, 1, np.minimum(1, _FREE_COPIES / copies) ** 2)
+        ),
+        structure_probability=probabilities(loci["structure"], structure_odds),
+    )
     return loci.sort_values("probability", ascending=False, kind="stable", ignore_index=True)
 
 
-def _describe(loci: pd.DataFrame, detector: Detector) -> pd.DataFrame:
-    """Add the evidence. Structure hardly tells the strands apart, so a better match in miRBase decides."""
-    other = loci["sequence"].map(reverse_complement).astype("str")
-    found, reversed_ = (
-        describe_known(side.tolist())["identity"].fillna(0) for side in (loci["sequence"], other)
+def _describe(loci: pd.DataFrame, judge: Judge) -> pd.DataFrame:
+    sequences = loci["sequence"].tolist()
+    packed, cuts = pack(sequences), loci[list(CUTS)]
+    parts = (
+        loci.drop(columns=["sequence", "structure"]),
+        describe_hairpins(sequences, judge.detector.shuffle_energy),
+        name_precursors(
+            packed, sequences, loci, loci["probability"].to_numpy() >= CALL_FROM, judge.reference
+        ),
+        mature_sequences(
+            "".join(sequences), cuts.where(cuts == NOWHERE, cuts.add(packed.starts[:-1], axis="index"))
+        ),
     )
-    turned = reversed_ > found
-    strands = loci["strand"].mask(turned, loci["strand"].replace({"+": "-", "-": "+"}))
-    sequences = loci["sequence"].mask(turned, other).tolist()
-    evidence = describe_hairpins(sequences, measure(sequences), detector)
-    parts = loci[["contig", "start", "end"]], strands, loci["probability"], evidence, loci["copies"]
     return pd.concat(parts, axis="columns")
+
+
+def describe_loci(loci: pd.DataFrame, judge: Judge) -> pd.DataFrame:
+    """Add the evidence that ``predict`` gives. ``structure`` becomes the dot-bracket structure."""
+    batches = list(chunked(loci.index, loci["sequence"].str.len().get, _BASES_AT_ONCE)) or [[]]
+    return pd.concat(
+        (_describe(loci.loc[rows].reset_index(drop=True), judge) for rows in batches), ignore_index=True
+    )
 
 
 def rank_loci(
     hits: Iterable[pd.DataFrame],
-    detector: Detector,
+    judge: Judge,
     prior: str | float = GENOME_PRIOR,
     min_probability: float = MIN_PROBABILITY,
 ) -> pd.DataFrame:
-    """Return a row for each locus, the most probable first, with the evidence that ``predict`` gives."""
+    """Return the table of ``scan``: a row for each locus, the most probable first."""
     if not 0 <= min_probability <= 1:
         raise DataError(f"the least probability must lie between 0 and 1, not {min_probability}")
-    if np.array_equal(*detector.calibrations):
+    if "estimate" in judge.detector.card:
         logger.warning("warning: this model saw no genome, so trust its ranking more than its probabilities")
-    loci = score_loci(hits, prior)
-    loci = loci[loci["probability"] >= min_probability]
-    batches = list(chunked(loci.index, loci["sequence"].str.len().get, _BASES_AT_ONCE)) or [[]]
-    described = (_describe(loci.loc[rows].reset_index(drop=True), detector) for rows in batches)
-    table = pd.concat(described, ignore_index=True)
+    loci = score_loci(hits, judge.reference, prior)
+    table = describe_loci(loci[loci["probability"] >= min_probability], judge)[list(COLUMNS)]
     table.insert(0, "id", pd.Series([f"locus{rank + 1}" for rank in table.index], dtype="str"))
     return table

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import TextIO
 
-import numpy as np
 import pandas as pd
 
+from crossmir.models.detector.precursors import HOMOLOGUE, KNOWN, STRUCTURE
 from crossmir.pages.candidates import write_candidate_report
 from crossmir.sequences.region_formats import write_bed, write_gff3
 from crossmir.sequences.regions import Region
@@ -26,8 +26,8 @@ def _write_fasta(loci: pd.DataFrame, file: TextIO) -> None:
 
 def _write_report(loci: pd.DataFrame, file: TextIO) -> None:
     table = loci.assign(location=_locations(loci)).drop(columns=["contig", "start", "end", "strand"])
-    calls = "like miRBase", "new"
-    table["call"] = np.where(table["nearest"] != "", *calls)
+    calls = KNOWN, HOMOLOGUE, "new"
+    table["call"] = table.pop("evidence").replace(STRUCTURE, "new")
     notes = ["A locus is a candidate until small-RNA reads confirm it and its strand."]
     write_candidate_report(table, file, title="Genome scan", notes=notes, calls=calls)
 

@@ -8,7 +8,7 @@ from crossmir.errors import DataError
 from crossmir.parallel import chunked
 from crossmir.sequences.fasta import stream_fasta
 
-PIECE_BASES = 60_000
+PIECE_BASES = 200_000
 
 
 class Segment(NamedTuple):

@@ -1,4 +1,4 @@
-"""Find and score the stem-loops of a genome, on both strands."""
+"""Find and judge the stem-loops of a genome, on both strands."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -8,64 +8,92 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from crossmir.datasets.reference import Reference, kingdom_of
+from crossmir.defaults import KINGDOM
 from crossmir.errors import DataError
-from crossmir.models.detector.model import GENOME, Detector, measure
-from crossmir.models.detector.stem_loops import LENGTH_CLASSES, find_stem_loops, reach
+from crossmir.models.detector.judge import Judge, Verdicts, kingdoms_for, known_matures, locate, pin_matches
+from crossmir.models.detector.ladders import NOWHERE
+from crossmir.models.detector.model import GENOME, Detector
+from crossmir.models.detector.precursors import matched_matures
+from crossmir.models.detector.reading import CUTS, KINGDOMS, LENGTH_CLASSES, Rows
 from crossmir.models.genome.pieces import PIECE_BASES, Segment, genome_pieces
 from crossmir.parallel import available_cores, ordered_map
-from crossmir.sequences.encoding import decode, pack
-from crossmir.sequences.strands import reverse_complement
+from crossmir.sequences.encoding import cut_out, pack, unpack
+from crossmir.sequences.strands import both_strands
+from crossmir.suggestions import suggest
 
 WEAKEST_HIT = np.log(10)
 """A stem-loop is kept if it is this much likelier among precursors than among a genome's stem-loops."""
 
 
-def stem_loops_in(piece: list[Segment], kingdom: str) -> pd.DataFrame:
-    """Return each candidate's contig (number and name), ``start``, ``end``, ``strand`` and ``sequence``."""
-    forward = [segment.sequence for segment in piece]
-    packed = pack([*forward, *map(reverse_complement, forward)])
-    found = find_stem_loops(packed, kingdom)
-    strands = np.searchsorted(packed.starts, found.starts, "right") - 1
-    is_minus, segments = strands >= len(piece), pd.DataFrame(piece).iloc[strands % len(piece)]
-    from_start, from_end = found.starts - packed.starts[strands], packed.starts[strands + 1] - found.ends
-    starts = segments["offset"].to_numpy() + np.where(is_minus, from_end, from_start)
-    text = decode(packed.codes)
-    candidates = segments[["contig_number", "contig"]].assign(
-        start=starts,
-        end=starts + found.ends - found.starts,
-        strand=pd.array(np.where(is_minus, "-", "+"), "str"),
-        sequence=pd.array(
-            [text[start:end] for start, end in zip(found.starts, found.ends, strict=True)], "str"
-        ),
+def genome_judge(detector: Detector, reference: Reference, kingdom: str | None = None) -> Judge:
+    """Return the judge for a genome of this kingdom, by default that of the reference's organism."""
+    own = kingdoms_for(reference)
+    if kingdom is None:
+        return Judge(detector, reference, own if len(own) == 1 else (KINGDOMS.index(KINGDOM),), GENOME)
+    if kingdom not in KINGDOMS:
+        raise DataError(f"there is no setting for the kingdom {kingdom!r}; {suggest(kingdom, KINGDOMS)}")
+    if KINGDOMS.index(kingdom) not in own:
+        raise DataError(
+            f"the species is of the kingdom {kingdom_of(reference.lineage)}, not {kingdom}; give one of the two"
+        )
+    return Judge(detector, reference, (KINGDOMS.index(kingdom),), GENOME)
+
+
+def context(judge: Judge) -> int:
+    """Return how far from a precursor's start a base can lie and still affect how it is judged."""
+    return 3 * LENGTH_CLASSES[max(judge.kingdoms)][-1]
+
+
+def describe_sites(verdicts: Verdicts, sites: Rows, pins: Rows) -> pd.DataFrame:
+    """Return each site's precursor, with its log ratios and the reference's matures on it.
+
+    ``start`` and ``end`` are positions in the packed codes, and ``CUTS`` are positions in ``sequence``.
+    """
+    located = locate(verdicts, sites, pins)
+    cuts, starts = located[list(CUTS)].to_numpy(), located["start"].to_numpy()
+    located[list(CUTS)] = np.where(cuts == NOWHERE, NOWHERE, cuts - starts[:, None])
+    sequences = unpack(cut_out(verdicts.reading.packed.codes, starts, located["end"].to_numpy()))
+    scores = verdicts.sites.loc[sites, ["structure", "log_ratio", "support"]].reset_index(drop=True)
+    parts = located.assign(sequence=pd.array(sequences, "str")), scores, matched_matures(verdicts, sites)
+    return pd.concat(parts, axis="columns")
+
+
+def search_piece(piece: list[Segment], judge: Judge) -> pd.DataFrame:
+    """Return the sites that look at all like precursors, as :func:`describe_sites` does but on their contigs."""
+    packed = both_strands(pack(segment.sequence for segment in piece))
+    verdicts = judge.weigh_stable(packed)
+    sites = np.flatnonzero(verdicts.sites["log_ratio"] >= WEAKEST_HIT)
+    hits = describe_sites(verdicts, sites, pin_matches(verdicts, known_matures(verdicts, sites)))
+    is_minus, lengths = (
+        hits["start"].to_numpy() >= len(packed.codes) // 2,
+        (hits["end"] - hits["start"]).to_numpy(),
     )
-    return candidates[(segments["start"] <= starts) & (starts < segments["end"])].reset_index(drop=True)
-
-
-def search_piece(piece: list[Segment], detector: Detector, kingdom: str) -> pd.DataFrame:
-    """Return the candidates that look at all like precursors, with their ``log_ratio``."""
-    candidates = stem_loops_in(piece, kingdom)
-    # Satellites repeat one hairpin thousands of times.
-    distinct, sequences = pd.factorize(candidates["sequence"])
-    log_ratios = detector.log_ratios(measure(sequences.tolist(), detector.features), GENOME)[distinct]
-    return candidates.assign(log_ratio=log_ratios)[log_ratios >= WEAKEST_HIT]
+    forward = np.where(is_minus, len(packed.codes) - hits["end"], hits["start"])
+    owners = packed.owners(forward)
+    segments = pd.DataFrame(piece).iloc[owners].reset_index(drop=True)
+    starts = segments["offset"] + forward - packed.starts[owners]
+    hits = hits.assign(
+        contig_number=segments["contig_number"],
+        contig=segments["contig"],
+        start=starts,
+        end=starts + lengths,
+        strand=pd.array(np.where(is_minus, "-", "+"), "str"),
+    )
+    return hits[(segments["start"] <= starts) & (starts < segments["end"])].reset_index(drop=True)
 
 
 def search_genome(
     genome: str | Path,
-    detector: Detector,
-    kingdom: str,
+    judge: Judge,
     threads: int | None = None,
     share: tuple[int, int] = (0, 1),
     piece_bases: int = PIECE_BASES,
     show: Callable[[str], None] = lambda status: None,
 ) -> Iterator[pd.DataFrame]:
     """Yield the hits of each piece, in order. With ``share`` (k, n), only every n-th piece from the k-th."""
-    if kingdom not in LENGTH_CLASSES:
-        raise DataError(
-            f"there is no setting for the kingdom {kingdom!r}; choose {' or '.join(LENGTH_CLASSES)}"
-        )
-    pieces = islice(genome_pieces(genome, 2 * reach(kingdom), piece_bases), share[0], None, share[1])
-    search = partial(search_piece, detector=detector, kingdom=kingdom)
+    pieces = islice(genome_pieces(genome, context(judge), piece_bases), share[0], None, share[1])
+    search = partial(search_piece, judge=judge)
     yield search([Segment(0, "", 0, 0, 0, "")])  # gives the columns, even if nothing is found
     for hits in filter(len, ordered_map(search, pieces, available_cores() if threads is None else threads)):
         show(f"At {hits['contig'].iloc[-1]}:{hits['end'].iloc[-1]:,}")

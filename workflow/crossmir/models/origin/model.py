@@ -16,7 +16,7 @@ from crossmir.paths import project_file
 
 SHIPPED_MODEL = project_file("resources", "models", "origin.npz")
 
-_KIND = "origin"
+_KIND, _FORMAT = "origin", 1
 _PARTS_IN_FILE = ("gate", "fork")  # format 1's names for the fields of OriginModel
 _HAIRPIN_ODDS = 9
 
@@ -34,12 +34,12 @@ def save_origin(model: OriginModel, path: str | FilePath, seed: int) -> None:
     """Write a model file."""
     parts = zip(_PARTS_IN_FILE, model, strict=True)
     arrays = {f"{part}_{name}": array for part, trees in parts for name, array in trees._asdict().items()}
-    save_model(path, _KIND, {"trained_on": "miRBase 21", "seed": seed}, arrays)
+    save_model(path, _KIND, _FORMAT, {"trained_on": "miRBase 21", "seed": seed}, arrays)
 
 
 def load_origin(path: str | FilePath = SHIPPED_MODEL) -> OriginModel:
     """Read a model file."""
-    _, arrays = load_model(path, _KIND)
+    _, arrays = load_model(path, _KIND, _FORMAT)
     parts = ([arrays[f"{part}_{name}"] for name in BoostedTrees._fields] for part in _PARTS_IN_FILE)
     return OriginModel(*map(BoostedTrees._make, parts))
 

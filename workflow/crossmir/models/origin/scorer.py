@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from crossmir.datasets.bundled import HAIRPINS
+from crossmir.datasets.reference.nearest import SIGNIFICANT_SCORE
 from crossmir.datasets.taxonomy import Lineage
 from crossmir.errors import DataError
-from crossmir.models.known import SIGNIFICANT_SCORE
 from crossmir.models.origin.clades import Path, supported
 from crossmir.models.origin.evidence import gather_evidence
 from crossmir.models.origin.expectation import UNKNOWN, judge

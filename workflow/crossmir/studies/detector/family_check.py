@@ -38,11 +38,10 @@ def check_families(
     hairpins = reference.hairpins
     same = same_genes(reference, precursors).drop_duplicates("hairpin").set_index("hairpin")
     standards = {"MirGeneDB": same["family"], "miFam": hairpins["id"].map(mifam).dropna()}
-    stems = hairpins["id"].map(lambda name: parse_name(name).stem)
     rows = []
     for standard, truth in standards.items():
-        genes = hairpins.assign(stem=stems, truth=truth).dropna(subset="truth")
-        namesakes = genes.groupby(["kingdom", "stem"])["truth"].agg(lambda own: own.mode()[0])
+        genes = hairpins.assign(truth=truth).dropna(subset="truth")
+        namesakes = _namesakes(genes)
         genes = genes[genes["species"].isin(species)]
         named = namesakes.reindex(pd.MultiIndex.from_frame(genes[["kingdom", "family"]])).set_axis(
             genes.index
@@ -58,6 +57,20 @@ def check_families(
             }
         )
     return pd.DataFrame(rows)
+
+
+def _namesakes(genes: pd.DataFrame) -> pd.Series:
+    """Return, by kingdom and name, the ``truth`` of most of the hairpins that bear the name."""
+    stems = genes["id"].map(lambda name: parse_name(name).stem)
+    return genes.groupby(["kingdom", stems])["truth"].agg(lambda own: own.mode()[0])
+
+
+def namesake_families(reference: Reference, precursors: Iterable[Record]) -> dict[str, str]:
+    """Return the family in MirGeneDB that each of the reference's names for animal families stands for."""
+    same = same_genes(reference, precursors).drop_duplicates("hairpin").set_index("hairpin")
+    return _namesakes(reference.hairpins.assign(truth=same["family"]).dropna(subset="truth"))[
+        "animal"
+    ].to_dict()
 
 
 def _pairs(genes: pd.DataFrame, *columns: str) -> int:

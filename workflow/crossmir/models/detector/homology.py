@@ -1,0 +1,137 @@
+"""What a known mature on a stem-loop adds to its odds.
+
+A match can mislead in two ways. It may be chance, which its likeness and its place on the stem-loop tell. Or the
+reference's entry may be no miRNA, which its conservation and its duplex tell.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from crossmir.datasets.reference import Reference, find_matures, kingdom_of
+from crossmir.models.detector.ladders import NOWHERE
+from crossmir.models.detector.reading import PLANT, Reading, Rows, find_footing
+from crossmir.sequences.encoding import Packed
+
+LIKENESS = (
+    *("constant", "mismatches", "log_orders", "log_genera", "conserved_mismatches"),
+    *("cut_chance", "paired", "other_arm", "both_matures", "complexity", "plant"),
+)
+TRUST = (
+    *("constant", "structure", "cut_chance", "paired", "log_orders", "log_genera", "log_duplex_genera"),
+    *("both_arms", "overhang_error", "log_copies", "complexity", "species_conserved"),
+)
+LEAST_STRUCTURE = -6
+"""Below this log ratio, a worse shape says no more against a known gene, such as mir-451."""
+ARMS = ("5p", "3p")
+
+_MISMATCHES_BY_ORDERS = np.array([2, 2, 3, 4])  # a widely conserved mature is worth seeking further off
+_MISMATCHES_IF_CURATED = 3
+_LEAST_CUT_CHANCE = -8
+_MOST_OVERHANG_ERROR = 6
+_REACH = 20, 8  # how far before a stem-loop's start, and before its end, a mature may start
+
+
+class HomologyWeights(NamedTuple):
+    """The weights of ``LIKENESS`` and of ``TRUST``, and how common doubtful entries are in each population."""
+
+    likeness: NDArray[np.float64]
+    trust: NDArray[np.float64]
+    doubtful_shares: NDArray[np.float64]
+
+
+def _columns(reference: Reference) -> dict[str, NDArray]:
+    """Return, as plain arrays, what is asked of the matures for every batch."""
+    matures = reference.matures
+    conserved = matures["orders"].to_numpy(np.int64)
+    curated = matures["curated"].to_numpy(bool)
+    allowed = _MISMATCHES_BY_ORDERS[np.minimum(conserved, len(_MISMATCHES_BY_ORDERS) - 1)]
+    kingdoms, own = matures["kingdom"], kingdom_of(reference.lineage)
+    return {
+        "most_mismatches": np.maximum(allowed, _MISMATCHES_IF_CURATED * curated),
+        "suits": np.column_stack([kingdoms != "plant", kingdoms.isin(("plant", ""))])
+        & (kingdoms.isin((own, "")) | (not own)).to_numpy(bool)[:, None],
+        "arm": pd.Index(ARMS).get_indexer(matures["arm"]),
+        "family": matures.groupby(["kingdom", "family"]).ngroup().to_numpy(np.int64),
+        "length": matures["sequence"].str.len().to_numpy(np.int64),
+        "curated": curated,
+        "log_orders": np.log(conserved),
+        "log_genera": np.log(matures["genera"].to_numpy(float)),
+        "log_duplex_genera": np.log1p(matures["duplex_genera"].to_numpy(float)),
+        "both_arms": matures["both_arms"].to_numpy(float),
+        "overhang_error": np.minimum(
+            matures["overhang_error"].fillna(0).to_numpy(float), _MOST_OVERHANG_ERROR
+        ),
+        "log_copies": np.log1p(matures["family_copies"].to_numpy(float)) * (conserved <= 2),
+        "complexity": matures["complexity"].to_numpy(float),
+        "species_conserved": matures["species_conserved"].fillna(0).to_numpy(float),
+    }
+
+
+def find_matches(packed: Packed, reference: Reference, kingdoms: tuple[int, ...]) -> pd.DataFrame:
+    """Return ``position``, ``mature``, ``mismatches`` and ``length`` of the known matures of these kingdoms."""
+    known = reference.derived(_columns)
+    found = find_matures(packed, reference, int(_MISMATCHES_BY_ORDERS.max()))
+    matures = found["mature"].to_numpy()
+    near = found["mismatches"].to_numpy() <= known["most_mismatches"][matures]
+    suited = known["suits"][matures][:, list(kingdoms)].any(axis=1)
+    return found.assign(length=known["length"][matures])[near & suited].reset_index(drop=True)
+
+
+def pair_up(starts: Rows, ends: Rows, positions: Rows) -> tuple[Rows, Rows]:
+    """Return each stem-loop's number with that of each sorted position where a mature could start on it."""
+    first = np.searchsorted(positions, starts - _REACH[0])
+    counts = np.searchsorted(positions, ends - _REACH[1]) - first
+    owners = np.repeat(np.arange(len(starts)), counts)
+    return owners, np.arange(len(owners)) + np.repeat(first - (np.cumsum(counts) - counts), counts)
+
+
+def describe_matches(
+    reading: Reading, sites: pd.DataFrame, matches: pd.DataFrame, reference: Reference
+) -> pd.DataFrame:
+    """Return each match that lies on a site, with ``site``, ``arm``, and ``LIKENESS`` and ``TRUST``.
+
+    ``sites`` has the ``stem_loop``, the ``kingdom`` that it is judged as, and its ``structure`` log ratio.
+    """
+    known, loops = reference.derived(_columns), reading.stem_loops
+    rows, kingdoms = sites["stem_loop"].to_numpy(), sites["kingdom"].to_numpy()
+    positions = matches["position"].to_numpy()
+    site, match = pair_up(loops.starts[rows], loops.ends[rows], positions)
+    footing = find_footing(reading, rows[site], kingdoms[site], positions[match])
+    usable = (footing.arms != NOWHERE) & known["suits"][matches["mature"].to_numpy()[match], kingdoms[site]]
+    site, match, arms = site[usable], match[usable], footing.arms[usable]
+    table = {name: column.to_numpy()[match] for name, column in matches.items()}
+    matures, mismatches = table["mature"], table["mismatches"]
+    family_on_site = (site * (known["family"].max(initial=0) + 1) + known["family"][matures]) * 2
+    other_arm = known["arm"][matures] == 1 - arms
+    table |= {
+        name: known[name][matures] for name in ("family", "curated", *LIKENESS, *TRUST) if name in known
+    }
+    table |= {
+        "site": site,
+        "arm": arms,
+        "constant": np.ones(len(site)),
+        "structure": np.maximum(sites["structure"].to_numpy()[site], LEAST_STRUCTURE),
+        "conserved_mismatches": mismatches * table["log_orders"],
+        "cut_chance": np.maximum(footing.log_chances[usable], _LEAST_CUT_CHANCE),
+        "paired": footing.paired[usable],
+        "other_arm": other_arm,
+        "both_matures": ~other_arm & np.isin(family_on_site + 1 - arms, (family_on_site + arms)[~other_arm]),
+        "plant": kingdoms[site] == PLANT,
+    }
+    return pd.DataFrame(table)
+
+
+def weigh_matches(described: pd.DataFrame, weights: HomologyWeights, against: int) -> pd.DataFrame:
+    """Add ``likeness``, the log ratio against a chance match, and the site's ``log_ratio`` with the match."""
+    likeness, trust = (
+        sum(weight * described[name].to_numpy(float) for name, weight in zip(names, own, strict=True))
+        for names, own in ((LIKENESS, weights.likeness), (TRUST, weights.trust))
+    )
+    against_doubtful = np.where(
+        described["curated"], np.inf, trust - np.log(weights.doubtful_shares[against])
+    )
+    against_chance = described["structure"].to_numpy() + likeness
+    return described.assign(likeness=likeness, log_ratio=-np.logaddexp(-against_chance, -against_doubtful))

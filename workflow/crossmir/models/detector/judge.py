@@ -1,0 +1,154 @@
+"""The one judge behind ``predict``, ``scan`` and ``annotate``: structure first, then what is known."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from crossmir.datasets.reference import Reference, kingdom_of
+from crossmir.folding.stem_loops import StemLoops
+from crossmir.models.detector.homology import describe_matches, find_matches, pair_up, weigh_matches
+from crossmir.models.detector.ladders import NOWHERE
+from crossmir.models.detector.model import CANDIDATES, Detector
+from crossmir.models.detector.reading import (
+    ANIMAL,
+    CUTS,
+    LAST_5P,
+    LEAST_MARGIN,
+    PLANT,
+    START_3P,
+    Reading,
+    Rows,
+    find_candidates,
+    place_cuts,
+    precursor_spans,
+    read_stem_loops,
+)
+from crossmir.sequences.encoding import Packed, cut_out, unpack
+
+EITHER_KINGDOM = ANIMAL, PLANT
+
+_KINGDOM_SHARES = np.array([0.75, 0.25])  # of miRBase's hairpins
+_TIE_BREAK = 1e-7
+
+
+class Verdicts(NamedTuple):
+    """What the judge found in some sequences."""
+
+    reading: Reading
+    sites: pd.DataFrame
+    """A row for each ``stem_loop`` of the reading and ``kingdom``, with log ratios.
+
+    ``structure`` is from shape alone and ``log_ratio`` from all evidence. ``support`` takes the reference on
+    trust, and so tells which of two sites or strands a known gene is at. ``match`` is the row of the best match
+    that is no chance, or -1.
+    """
+    matches: pd.DataFrame
+    """The known matures on each ``site``, from :func:`weigh_matches`."""
+
+
+@dataclass(frozen=True)
+class Judge:
+    """A detector with what it may know, the kingdoms that it considers, and the population it weighs against."""
+
+    detector: Detector
+    reference: Reference
+    kingdoms: tuple[int, ...]
+    against: int
+
+    def find(self, packed: Packed) -> tuple[StemLoops, pd.DataFrame]:
+        """Return all stem-loops on the given strand, however weak, and the matches of known matures."""
+        return find_candidates(packed, max(self.kingdoms)), find_matches(
+            packed, self.reference, self.kingdoms
+        )
+
+    def weigh(
+        self, packed: Packed, stem_loops: StemLoops, matches: pd.DataFrame, chosen: NDArray[np.bool_]
+    ) -> Verdicts:
+        """Judge the chosen stem-loops, and those that hold a match."""
+        chosen = chosen | holding(stem_loops, matches["position"].to_numpy())
+        reading = read_stem_loops(self.detector.structure.network, packed, stem_loops.take(chosen))
+        rows = np.repeat(np.arange(chosen.sum()), len(self.kingdoms))
+        kingdoms = np.tile(self.kingdoms, chosen.sum())
+        structure = self._structure(reading, rows, kingdoms)
+        sites = pd.DataFrame({"stem_loop": rows, "kingdom": kingdoms, "structure": structure})
+        described = describe_matches(reading, sites, matches, self.reference)
+        weighed = weigh_matches(described, self.detector.homology, self.against)
+        site, likeness = weighed["site"].to_numpy(), weighed["likeness"].to_numpy()
+        log_ratios, support, best = structure.copy(), structure.copy(), np.full(len(sites), -1)
+        np.maximum.at(support, site, weighed["structure"].to_numpy() + likeness)
+        np.maximum.at(log_ratios, site, weighed["log_ratio"].to_numpy())
+        rising = np.lexsort([likeness, -weighed["mismatches"].to_numpy()])
+        rising = rising[likeness[rising] > 0]
+        best[site[rising]] = rising
+        return Verdicts(reading, sites.assign(log_ratio=log_ratios, support=support, match=best), weighed)
+
+    def weigh_stable(self, packed: Packed) -> Verdicts:
+        """Judge every stem-loop that is stable enough for a gene or holds a match."""
+        stem_loops, matches = self.find(packed)
+        return self.weigh(packed, stem_loops, matches, stem_loops.margins >= LEAST_MARGIN)
+
+    def _structure(self, reading: Reading, rows: Rows, kingdoms: Rows) -> NDArray[np.float64]:
+        detector, loops = self.detector, reading.stem_loops
+        log_ratios = detector.calibrated(
+            detector.structure.score(reading, rows, kingdoms), kingdoms, self.against
+        )
+        if detector.format1:
+            # It scores a candidate whole, so the shipped learners only break the ties within one.
+            whole = self.against == CANDIDATES
+            packed = reading.packed if whole else cut_out(reading.packed.codes, loops.starts, loops.ends)
+            scores = detector.format1.log_ratios(unpack(packed), self.against)
+            return scores[packed.owners(loops.starts[rows]) if whole else rows] + _TIE_BREAK * log_ratios
+        return log_ratios + np.log(_KINGDOM_SHARES[kingdoms] / _KINGDOM_SHARES[list(self.kingdoms)].sum())
+
+
+def kingdoms_for(reference: Reference) -> tuple[int, ...]:
+    """Return the kingdom of the organism that the reference was loaded for, or both if that is unknown."""
+    own = {"animal": (ANIMAL,), "virus": (ANIMAL,), "plant": (PLANT,)}
+    return own.get(kingdom_of(reference.lineage), EITHER_KINGDOM)
+
+
+def holding(stem_loops: StemLoops, positions: Rows) -> NDArray[np.bool_]:
+    """Return whether a mature could start on each stem-loop at any of these sorted positions."""
+    holders = pair_up(stem_loops.starts, stem_loops.ends, positions)[0]
+    return np.bincount(holders, minlength=len(stem_loops.starts)) > 0
+
+
+def known_matures(verdicts: Verdicts, sites: Rows) -> Rows:
+    """Return ``[site, arm]``: the rows of the best match and of its family's on the other arm, or -1."""
+    matches, best = verdicts.matches, verdicts.sites["match"].to_numpy()
+    site, arm, family = (matches[name].to_numpy() for name in ("site", "arm", "family"))
+    leader = best[site]
+    kin = (leader >= 0) & (family == family[leader]) & (matches["likeness"].to_numpy() > 0)
+    rising = np.lexsort([matches["likeness"].to_numpy(), -matches["mismatches"].to_numpy()])
+    rising = rising[kin[rising]]
+    on_arms = np.full((len(best), 2), -1)
+    on_arms[site[rising], arm[rising]] = rising
+    return on_arms[sites]
+
+
+def pin_matches(verdicts: Verdicts, on_arms: Rows) -> Rows:
+    """Return ``[site, CUTS]``: the ends of the matches of :func:`known_matures`, within their sequences."""
+    starts, lengths = (
+        np.append(verdicts.matches[name].to_numpy(), 0)[on_arms] for name in ("position", "length")
+    )
+    packed = verdicts.reading.packed
+    lasts = np.minimum(starts + lengths, np.append(packed.starts, 0)[packed.owners(starts) + 1]) - 1
+    return np.where(on_arms[..., None] >= 0, np.stack([starts, lasts], axis=2), NOWHERE).reshape(
+        -1, len(CUTS)
+    )
+
+
+def locate(verdicts: Verdicts, sites: Rows, pins: Rows) -> pd.DataFrame:
+    """Return each site's precursor (``start``, ``end``) and ``CUTS``, as positions in the packed codes."""
+    rows, kingdoms = (verdicts.sites[name].to_numpy()[sites] for name in ("stem_loop", "kingdom"))
+    cuts = place_cuts(verdicts.reading, rows, kingdoms, pins)
+    start, end = precursor_spans(verdicts.reading, rows, cuts)
+    # A mature that runs through the loop, as in mir-451, leaves no room for a second.
+    overlap = (cuts[:, LAST_5P] >= cuts[:, START_3P]) & (cuts[:, START_3P] != NOWHERE)
+    cuts[overlap[:, None] & (pins == NOWHERE)] = NOWHERE
+    return pd.DataFrame(cuts, columns=CUTS).assign(
+        start=start, end=np.maximum(end, cuts.max(axis=1, initial=0) + 1)
+    )

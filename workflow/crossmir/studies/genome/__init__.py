@@ -1,1 +1,0 @@
-"""Testing the genome search on real genomes."""
