@@ -145,14 +145,15 @@ def _continues(found: StemLoops, long: int, short: int) -> bool:
 
 
 @kernel
-def _mark_continued(found: StemLoops, continued: NDArray[np.bool_]) -> None:
+def _mark_continued(found: StemLoops, apart: int, continued: NDArray[np.bool_]) -> None:
     for first in range(len(continued)):
         for second in range(first + 1, len(continued)):
             if found.starts[second] >= found.ends[first]:
                 break
             longer = found.ends[first] - found.starts[first] > found.ends[second] - found.starts[second]
             long, short = (first, second) if longer else (second, first)
-            continued[short] |= _continues(found, long, short)
+            if not found.ends[short] - found.starts[short] <= apart < found.ends[long] - found.starts[long]:
+                continued[short] |= _continues(found, long, short)
 
 
 def _cut_stretches(packed: Packed, longest: int) -> _Stretches:
@@ -167,12 +168,14 @@ def _cut_stretches(packed: Packed, longest: int) -> _Stretches:
     return _Stretches(cut_out(packed.codes, origins, ends), origins, owned)
 
 
-def find_stem_loops(packed: Packed, bounds: Sequence[int], least_margin: float = 0) -> StemLoops:
+def find_stem_loops(
+    packed: Packed, bounds: Sequence[int], least_margin: float = 0, apart: int = 0
+) -> StemLoops:
     """Return the best unbranched stem-loop of each site and class of lengths, on the given strand.
 
     Class k has lengths above ``bounds[k]`` and up to ``bounds[k + 1]``, which is below 1,024. Any stem gains
     energy by growing, so each base is charged its handicap. A stem-loop that a longer one continues is left
-    out, and a branched precursor is found by its main stem, with the branches read as unpaired.
+    out, unless the length ``apart`` lies between them. A branched precursor is found by its main stem, with the branches read as unpaired.
 
     >>> from crossmir.sequences.encoding import pack
     >>> found = find_stem_loops(pack(["AAAAGGCGCGAAAACGCGCCAAAA"]), (8, 30))
@@ -198,5 +201,5 @@ def find_stem_loops(packed: Packed, bounds: Sequence[int], least_margin: float =
     found = found.take(np.lexsort((found.ends[:count], found.starts[:count])))
     found = found._replace(partners=found.partners[: (found.ends - found.starts).sum()])
     continued = np.zeros(count, np.bool_)
-    _mark_continued(found, continued)
+    _mark_continued(found, apart, continued)
     return found.take(~continued)

@@ -10,7 +10,7 @@ from crossmir.datasets.reference import load_reference
 from crossmir.folding.stem_loops import StemLoops
 from crossmir.models.detector.judge import EITHER_KINGDOM, Judge, Verdicts
 from crossmir.models.detector.model import CANDIDATES, Detector
-from crossmir.models.detector.reading import LEAST_MARGIN, Rows
+from crossmir.models.detector.reading import LEAST_MARGIN, Rows, within_length
 from crossmir.parallel import chunked
 from crossmir.sequences.encoding import Packed, pack
 from crossmir.sequences.strands import both_strands
@@ -99,7 +99,8 @@ def find_precursors(judge: Judge, packed: Packed) -> Findings:
     wrong_strand = np.log(_WRONG_STRAND_ODDS)
     if judge.detector.format1:  # it was calibrated on whole sequences, as they are given
         dilutions[:], wrong_strand = 0, -np.inf
-    structure = np.where(promising(strands, loops)[rows], sites["structure"], -np.inf)
+    unaided = promising(strands, loops)[rows] & within_length(loops.take(rows), sites["kingdom"].to_numpy())
+    structure = np.where(unaided, sites["structure"], -np.inf)
     best = _choose(
         verdicts, owners, sites["log_ratio"].to_numpy() - dilutions, sites["support"].to_numpy(), wrong_strand
     )

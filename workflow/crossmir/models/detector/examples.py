@@ -20,6 +20,7 @@ from crossmir.models.detector.reading import (
     place_cuts,
     precursor_spans,
     read_stem_loops,
+    within_length,
 )
 from crossmir.sequences.encoding import Packed, cut_out
 
@@ -46,8 +47,9 @@ class Examples(NamedTuple):
         return Examples(self.packed, self.stem_loops.take(rows), self.kingdoms[rows])
 
     def as_kingdom(self, kingdom: int) -> "Examples":
-        """Return the same stem-loops, all to be judged as one kingdom's."""
-        return self._replace(kingdoms=np.full(len(self.kingdoms), kingdom))
+        """Return those of the stem-loops that suit a kingdom, all to be judged as its precursors."""
+        kingdoms = np.full(len(self.kingdoms), kingdom)
+        return self._replace(kingdoms=kingdoms).take(within_length(self.stem_loops, kingdoms))
 
     def read(self, network: LadderNetwork) -> Iterator[tuple[Reading, Rows, Rows]]:
         """Yield the reading of each batch with its rows and their kingdoms. There is always one batch."""
@@ -82,7 +84,8 @@ class Examples(NamedTuple):
 def examples_in(packed: Packed, kingdoms: Rows, lengths_of: int = PLANT) -> Examples:
     """Return all stem-loops of some sequences, however weak, each with the kingdom of its sequence."""
     stem_loops = find_candidates(packed, lengths_of)
-    return Examples(packed, stem_loops, kingdoms[packed.owners(stem_loops.starts)])
+    examples = Examples(packed, stem_loops, kingdoms[packed.owners(stem_loops.starts)])
+    return examples.take(within_length(stem_loops, examples.kingdoms))
 
 
 def best_of_each(examples: Examples, scores: NDArray[np.float64]) -> Rows:

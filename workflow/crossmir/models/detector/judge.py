@@ -25,6 +25,7 @@ from crossmir.models.detector.reading import (
     place_cuts,
     precursor_spans,
     read_stem_loops,
+    within_length,
 )
 from crossmir.sequences.encoding import Packed, cut_out, unpack
 
@@ -68,10 +69,13 @@ class Judge:
         self, packed: Packed, stem_loops: StemLoops, matches: pd.DataFrame, chosen: NDArray[np.bool_]
     ) -> Verdicts:
         """Judge the chosen stem-loops, and those that hold a match."""
-        chosen = chosen | holding(stem_loops, matches["position"].to_numpy())
+        matched = holding(stem_loops, matches["position"].to_numpy())
+        chosen = chosen | matched
         reading = read_stem_loops(self.detector.structure.network, packed, stem_loops.take(chosen))
         rows = np.repeat(np.arange(chosen.sum()), len(self.kingdoms))
         kingdoms = np.tile(self.kingdoms, chosen.sum())
+        suited = within_length(reading.stem_loops.take(rows), kingdoms) | matched[chosen][rows]
+        rows, kingdoms = rows[suited], kingdoms[suited]
         structure = self._structure(reading, rows, kingdoms)
         sites = pd.DataFrame({"stem_loop": rows, "kingdom": kingdoms, "structure": structure})
         described = describe_matches(reading, sites, matches, self.reference)

@@ -57,7 +57,13 @@ class Footing(NamedTuple):
 
 def find_candidates(packed: Packed, kingdom: int, least_margin: float = _WEAKEST_MARGIN) -> StemLoops:
     """Return the stem-loops of the lengths that a kingdom's precursors have."""
-    return find_stem_loops(packed, LENGTH_CLASSES[kingdom], least_margin)
+    return find_stem_loops(packed, LENGTH_CLASSES[kingdom], least_margin, apart=LENGTH_CLASSES[ANIMAL][-1])
+
+
+def within_length(stem_loops: StemLoops, kingdoms: Rows) -> NDArray[np.bool_]:
+    """Return whether each stem-loop is short enough for its kingdom."""
+    longest = np.array([LENGTH_CLASSES[kingdom][-1] for kingdom in range(len(KINGDOMS))])
+    return stem_loops.ends - stem_loops.starts <= longest[kingdoms]
 
 
 def read_stem_loops(network: LadderNetwork, packed: Packed, stem_loops: StemLoops) -> Reading:

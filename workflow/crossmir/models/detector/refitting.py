@@ -12,7 +12,7 @@ from crossmir.models.boosting import BoostedTrees, fit_boosted, log_odds
 from crossmir.models.detector.examples import Examples, best_of_each, examples_in, recut
 from crossmir.models.detector.ladder_network import LadderNetwork
 from crossmir.models.detector.model import Detector, Structure
-from crossmir.models.detector.reading import ANIMAL, PLANT
+from crossmir.models.detector.reading import ANIMAL, PLANT, within_length
 from crossmir.parallel import ordered_map
 from crossmir.seeds import generator
 from crossmir.sequences.encoding import pack
@@ -44,11 +44,16 @@ class Refitted(NamedTuple):
 
 def best_examples(sequences: list[str], network: LadderNetwork) -> Examples:
     """Return the network's best stem-loop of each sequence, as the kingdom that suits it better."""
-    examples = examples_in(pack(sequences), np.full(len(sequences), ANIMAL))
-    scores = np.column_stack(
-        [examples.as_kingdom(kingdom).network_scores(network) for kingdom in (ANIMAL, PLANT)]
+    found = examples_in(pack(sequences), np.full(len(sequences), PLANT))
+    rows = np.concatenate(
+        [
+            np.flatnonzero(within_length(found.stem_loops, np.full_like(found.kingdoms, ANIMAL))),
+            np.arange(len(found.kingdoms)),
+        ]
     )
-    return examples._replace(kingdoms=scores.argmax(axis=1)).take(best_of_each(examples, scores.max(axis=1)))
+    examples = found.take(rows)
+    examples.kingdoms[: len(rows) - len(found.kingdoms)] = ANIMAL
+    return examples.take(best_of_each(examples, examples.network_scores(network)))
 
 
 def with_other_ends(

@@ -18,6 +18,7 @@ from crossmir.models.detector.reading import (
     PLANT,
     Rows,
     find_candidates,
+    within_length,
 )
 from crossmir.seeds import generator
 from crossmir.sequences.encoding import Packed, pack
@@ -148,6 +149,8 @@ def fold_backgrounds(backgrounds: pd.DataFrame, seed: int) -> dict[str, Pool]:
         kingdoms = (generator(seed, "kingdoms", source).random(len(stem_loops.starts)) < plant_share).astype(
             np.int64
         )
-        examples = Examples(packed, stem_loops, kingdoms)
+        examples = Examples(
+            packed, stem_loops, np.where(within_length(stem_loops, kingdoms), kingdoms, PLANT)
+        )
         pools[source] = Pool(examples, labels[examples.owners])
     return pools

@@ -28,6 +28,7 @@ from crossmir.studies.detector.pools import (
     mirror_genes,
     rungs_of,
 )
+from crossmir.studies.detector.splicing import splice
 
 Random = np.random.Generator
 
@@ -76,6 +77,7 @@ class Design(NamedTuple):
     steps: int = 7000
     mutation: float = 0.2
     weight_decay: float = 0.3
+    spliced: float = 0.5
     trees: int = 400
     tree_negatives: int = 100_000
 
@@ -177,6 +179,18 @@ def _hard_examples(
         yield cut, _evenly(cut, source.share * _SHORT_SHARE)
 
 
+def _with_spliced(
+    lessons: Lessons, weights: NDArray, share: float, count: int, random: Random
+) -> list[tuple[Lessons, NDArray]]:
+    spliced = splice(
+        lessons,
+        *random.choice(len(weights), (2, round(count * weights.sum())), p=weights / weights.sum()),
+        random,
+    )
+    evenly = np.full(len(spliced.counts), share * weights.sum() / max(len(spliced.counts), 1))
+    return [(lessons, weights * (1 - share)), (spliced, evenly)]
+
+
 def _fit_network(
     positives: list[_Positives], negatives: list[_Negatives], design: Design, random: Random
 ) -> LadderNetwork:
@@ -194,12 +208,15 @@ def _fit_network(
             (_lessons(part), weights)
             for part, weights in _hard_examples(negatives, network, draws, short, random, True)
         ]
-        _teach(
-            trainer,
-            [(part, weights) for part, weights, cut in real if number or not cut] + false,
-            last - first,
-            random,
-        )
+        true = [
+            part
+            for lessons, weights, cut in real
+            if number or not cut
+            for part in _with_spliced(
+                lessons, weights, design.spliced, (last - first) * _REAL_IN_BATCH, random
+            )
+        ]
+        _teach(trainer, true + false, last - first, random)
         logger.info("took %d of %d steps", last, design.steps)
     return trainer.model.export()
 
