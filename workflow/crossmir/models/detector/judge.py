@@ -10,20 +10,14 @@ from numpy.typing import NDArray
 from crossmir.datasets.reference import Reference, kingdom_of
 from crossmir.folding.stem_loops import StemLoops
 from crossmir.models.detector.homology import describe_matches, find_matches, pair_up, weigh_matches
-from crossmir.models.detector.ladders import NOWHERE
 from crossmir.models.detector.model import CANDIDATES, Detector
 from crossmir.models.detector.reading import (
     ANIMAL,
-    CUTS,
-    LAST_5P,
     LEAST_MARGIN,
     PLANT,
-    START_3P,
     Reading,
     Rows,
     find_candidates,
-    place_cuts,
-    precursor_spans,
     read_stem_loops,
     within_length,
 )
@@ -118,41 +112,3 @@ def holding(stem_loops: StemLoops, positions: Rows) -> NDArray[np.bool_]:
     """Return whether a mature could start on each stem-loop at any of these sorted positions."""
     holders = pair_up(stem_loops.starts, stem_loops.ends, positions)[0]
     return np.bincount(holders, minlength=len(stem_loops.starts)) > 0
-
-
-def known_matures(verdicts: Verdicts, sites: Rows) -> Rows:
-    """Return ``[site, arm]``: the rows of the best match and of its family's on the other arm, or -1."""
-    matches, best = verdicts.matches, verdicts.sites["match"].to_numpy()
-    site, arm, family = (matches[name].to_numpy() for name in ("site", "arm", "family"))
-    leader = best[site]
-    kin = (leader >= 0) & (family == family[leader]) & (matches["likeness"].to_numpy() > 0)
-    rising = np.lexsort([matches["likeness"].to_numpy(), -matches["mismatches"].to_numpy()])
-    rising = rising[kin[rising]]
-    on_arms = np.full((len(best), 2), -1)
-    on_arms[site[rising], arm[rising]] = rising
-    return on_arms[sites]
-
-
-def pin_matches(verdicts: Verdicts, on_arms: Rows) -> Rows:
-    """Return ``[site, CUTS]``: the ends of the matches of :func:`known_matures`, within their sequences."""
-    starts, lengths = (
-        np.append(verdicts.matches[name].to_numpy(), 0)[on_arms] for name in ("position", "length")
-    )
-    packed = verdicts.reading.packed
-    lasts = np.minimum(starts + lengths, np.append(packed.starts, 0)[packed.owners(starts) + 1]) - 1
-    return np.where(on_arms[..., None] >= 0, np.stack([starts, lasts], axis=2), NOWHERE).reshape(
-        -1, len(CUTS)
-    )
-
-
-def locate(verdicts: Verdicts, sites: Rows, pins: Rows) -> pd.DataFrame:
-    """Return each site's precursor (``start``, ``end``) and ``CUTS``, as positions in the packed codes."""
-    rows, kingdoms = (verdicts.sites[name].to_numpy()[sites] for name in ("stem_loop", "kingdom"))
-    cuts = place_cuts(verdicts.reading, rows, kingdoms, pins)
-    start, end = precursor_spans(verdicts.reading, rows, cuts)
-    # A mature that runs through the loop, as in mir-451, leaves no room for a second.
-    overlap = (cuts[:, LAST_5P] >= cuts[:, START_3P]) & (cuts[:, START_3P] != NOWHERE)
-    cuts[overlap[:, None] & (pins == NOWHERE)] = NOWHERE
-    return pd.DataFrame(cuts, columns=CUTS).assign(
-        start=start, end=np.maximum(end, cuts.max(axis=1, initial=0) + 1)
-    )

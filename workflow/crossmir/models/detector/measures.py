@@ -65,10 +65,9 @@ def _loop_energies(
         energies[rung] = 0
         if rung_parts(rungs[rung])[2]:
             if inner != NOWHERE:
-                i, j, p, q = places[rung, 0], places[rung, 1], places[inner, 0], places[inner, 1]
-                energies[rung] = (
-                    interior_energy(model, codes, np.int64(i), np.int64(j), np.int64(p), np.int64(q)) / 100
-                )
+                i, j = int(places[rung, 0]), int(places[rung, 1])
+                p, q = int(places[inner, 0]), int(places[inner, 1])
+                energies[rung] = interior_energy(model, codes, i, j, p, q) / 100
             inner = rung
 
 

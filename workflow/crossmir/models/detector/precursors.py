@@ -1,4 +1,4 @@
-"""From the judge's chosen sites to precursors with their matures, and the names that the reference gives them."""
+"""From the judge's sites to precursors with their matures, and the names that the reference gives them."""
 
 import numpy as np
 import pandas as pd
@@ -6,92 +6,150 @@ from numpy.typing import NDArray
 
 from crossmir.datasets.reference import Reference, nearest_hairpins
 from crossmir.models.detector.homology import ARMS
-from crossmir.models.detector.judge import Verdicts, known_matures
+from crossmir.models.detector.judge import Verdicts
 from crossmir.models.detector.ladders import NOWHERE
-from crossmir.models.detector.reading import CUTS, Rows
-from crossmir.sequences.encoding import Packed
+from crossmir.models.detector.reading import CUTS, LAST_5P, START_3P, Rows, place_cuts, precursor_spans
+from crossmir.sequences.encoding import Packed, cut_out, decode, unpack
 
 KNOWN, HOMOLOGUE, STRUCTURE = "known", "homologue", "structure"
+NAMES = ("family", "mature", "guide")
 
 _SAME_HAIRPIN = 0.98
+_SURROUNDINGS = 100
+_MISMATCH_COST = 0.5  # in the logarithm of the genera that agree on where a mature starts
+_SAME_MATURE = 12  # a known hairpin's own mature starts this near to the one that was matched
+_PLAUSIBLE_LENGTHS = 18, 26
 
 
-def _names(reference: Reference) -> dict[str, NDArray]:
-    """Return the reference's texts as arrays that end in an empty one, which row -1 takes."""
-    columns = {f"mature_{name}": reference.matures[name] for name in ("id", "sequence", "family", "guide")}
+def _texts(reference: Reference) -> dict[str, NDArray]:
+    """Return the reference's columns as arrays that end in an empty value, which row -1 takes."""
+    matures = reference.matures
+    columns = {f"mature_{name}": matures[name] for name in ("id", "sequence", "family", "guide")}
     columns |= {f"hairpin_{name}": reference.hairpins[name] for name in ("id", "family")}
-    names = {name: np.array([*column.tolist(), ""], object) for name, column in columns.items()}
-    placed = reference.matures[(reference.matures["hairpin"] >= 0) & reference.matures["arm"].isin(ARMS)][
-        ::-1
-    ]
-    names["own_matures"] = np.full((len(reference.hairpins) + 1, len(ARMS)), -1)
-    names["own_matures"][placed["hairpin"], pd.Index(ARMS).get_indexer(placed["arm"])] = placed.index
-    return names
+    texts = {name: np.array([*column.tolist(), ""], object) for name, column in columns.items()}
+    placed = matures[(matures["hairpin"] >= 0) & matures["arm"].isin(ARMS)]
+    placed = placed.sort_values(
+        "genera", kind="stable"
+    )  # of two on one arm, the more widespread is written last
+    texts["own_matures"] = np.full((len(reference.hairpins) + 1, len(ARMS)), -1)
+    texts["own_matures"][placed["hairpin"], pd.Index(ARMS).get_indexer(placed["arm"])] = placed.index
+    kin = [matures[name] for name in ("kingdom", "family", "arm")]
+    usual = matures["sequence"].str.len().groupby([*kin, matures["sequence"].str[1:8]]).transform("median")
+    texts["usual_length"] = np.append(np.ceil(usual.to_numpy(float)), 0).astype(np.int64)
+    return texts
 
 
-def matched_matures(verdicts: Verdicts, sites: Rows) -> pd.DataFrame:
-    """Return the reference's ``known_5p`` and ``known_3p`` on each site, or -1, and the fewest ``mismatches``."""
-    on_arms = known_matures(verdicts, sites)
-    matures = np.append(verdicts.matches["mature"].to_numpy(), -1)[on_arms]
-    mismatches = np.append(verdicts.matches["mismatches"].to_numpy(float), np.nan)[on_arms]
-    return pd.DataFrame(
-        {"known_5p": matures[:, 0], "known_3p": matures[:, 1], "mismatches": np.fmin(*mismatches.T)}
+def _matches_on_arms(verdicts: Verdicts, sites: Rows) -> Rows:
+    """Return ``[site, arm]``: a match of the site's family, or -1. Of shifted ones, the most widespread wins."""
+    matches, best = verdicts.matches, verdicts.sites["match"].to_numpy()
+    site, arm, family = (matches[name].to_numpy() for name in ("site", "arm", "family"))
+    kin = (best[site] >= 0) & (family == family[best[site]]) & (matches["likeness"].to_numpy() > 0)
+    rising = np.lexsort(
+        [matches["cut_chance"], matches["log_genera"] - _MISMATCH_COST * matches["mismatches"]]
+    )
+    rising = rising[kin[rising]]
+    on_arms = np.full((len(best), len(ARMS)), -1)
+    on_arms[site[rising], arm[rising]] = rising
+    return on_arms[sites]
+
+
+def _pins(packed: Packed, starts: Rows, lengths: Rows) -> Rows:
+    """Return ``[site, CUTS]`` for matures given as ``[site, arm]``, cut short where their sequence ends."""
+    lasts = np.minimum(starts + lengths, np.append(packed.starts, 0)[packed.owners(starts) + 1]) - 1
+    return np.where(starts[..., None] != NOWHERE, np.stack([starts, lasts], axis=2), NOWHERE).reshape(
+        -1, len(CUTS)
     )
 
 
-def mature_sequences(text: str, cuts: pd.DataFrame) -> pd.DataFrame:
-    """Return ``mature_5p`` and ``mature_3p``, given ``CUTS`` as positions in a text."""
-    ends = cuts[list(CUTS)].to_numpy().reshape(-1, len(ARMS), 2)
-    return pd.DataFrame(
-        {
-            f"mature_{arm}": [
-                "" if start == NOWHERE else text[start : last + 1] for start, last in own.tolist()
-            ]
-            for arm, own in zip(ARMS, ends.swapaxes(0, 1), strict=True)
-        },
-        dtype="str",
-    )
+def locate(verdicts: Verdicts, sites: Rows, pins: Rows | None = None) -> pd.DataFrame:
+    """Return each site's precursor (``start``, ``end``) and ``CUTS``, as positions in the packed codes.
 
-
-def name_precursors(
-    surroundings: Packed,
-    texts: list[str],
-    matched: pd.DataFrame,
-    called: NDArray[np.bool_],
-    reference: Reference,
-) -> pd.DataFrame:
-    """Return ``nearest``, ``identity``, ``family``, ``mature``, ``guide`` and ``evidence``.
-
-    ``surroundings`` and ``texts`` hold each precursor with some flank, and ``matched`` is from
-    :func:`matched_matures`. A family goes to a known hairpin, and to a homologue only if it is called.
+    ``pins`` holds the cuts that other evidence gives, or ``NOWHERE``.
     """
-    names, nearest = reference.derived(_names), nearest_hairpins(surroundings, reference)
-    hairpins, matures = nearest["hairpin"].to_numpy(), matched[["known_5p", "known_3p"]].to_numpy()
-    known = (nearest["identity"].to_numpy() >= _SAME_HAIRPIN) & (matched["mismatches"].to_numpy() == 0)
-    named = known | (called & (matures.max(axis=1, initial=-1) >= 0))
-    own = np.where(known[:, None], names["own_matures"][hairpins], -1)
-    matures = np.where(own >= 0, own, np.where(named[:, None], matures, -1))
+    rows, kingdoms = (verdicts.sites[name].to_numpy()[sites] for name in ("stem_loop", "kingdom"))
+    pins = np.full((len(sites), len(CUTS)), NOWHERE) if pins is None else pins
+    cuts = place_cuts(verdicts.reading, rows, kingdoms, pins)
+    start, end = precursor_spans(verdicts.reading, rows, cuts)
+    # A mature that runs through the loop, as in mir-451, leaves no room for a second.
+    overlap = (cuts[:, LAST_5P] >= cuts[:, START_3P]) & (cuts[:, START_3P] != NOWHERE)
+    lengths = np.repeat(cuts[:, 1::2] - cuts[:, ::2] + 1, 2, axis=1)
+    implausible = overlap[:, None] | (lengths < _PLAUSIBLE_LENGTHS[0]) | (lengths > _PLAUSIBLE_LENGTHS[1])
+    cuts[implausible & (pins == NOWHERE)] = NOWHERE
+    start = np.minimum(start, np.where(cuts == NOWHERE, start[:, None], cuts).min(axis=1))
+    return pd.DataFrame(cuts, columns=CUTS).assign(start=start, end=np.maximum(end, cuts.max(axis=1) + 1))
 
-    guides = names["mature_guide"][matures]
-    is_guide = (guides == "yes") | ((guides[:, ::-1] == "no") & (guides != "no"))
-    guide_first = np.where((is_guide[:, 1] & ~is_guide[:, 0])[:, None], matures[:, ::-1], matures)
-    held = [
-        ",".join(name for name, mature in zip(ids, sequences, strict=True) if name and mature in text)
-        for ids, sequences, text in zip(
-            names["mature_id"][guide_first].tolist(),
-            names["mature_sequence"][guide_first].tolist(),
-            texts,
-            strict=True,
-        )
+
+def _find_all(matures: NDArray, surroundings: list[str], near: Rows) -> Rows:
+    """Return ``[site, arm]``: where each mature lies in its site's text, looking first around ``near``."""
+    found = [
+        [
+            (at if (at := text.find(mature, max(expected - _SAME_MATURE, 0))) >= 0 else text.find(mature))
+            if mature
+            else NOWHERE
+            for mature, expected in zip(own, places, strict=True)
+        ]
+        for own, text, places in zip(matures.tolist(), surroundings, near.tolist(), strict=True)
     ]
+    return np.array(found, np.int64).reshape(-1, len(ARMS))
+
+
+def describe_precursors(verdicts: Verdicts, sites: Rows, reference: Reference) -> pd.DataFrame:
+    """Return what :func:`locate` does, with the matures' sequences and all that the reference says of each site.
+
+    ``known_5p`` and ``known_3p`` are the reference's matures on it, or -1. A known hairpin gets its own matures,
+    a homologue those of its family, and the network places the rest.
+    """
+    texts, packed = reference.derived(_texts), verdicts.reading.packed
+    on_arms = _matches_on_arms(verdicts, sites)
+    matures, starts, mismatches = (
+        np.append(verdicts.matches[name].to_numpy(), NOWHERE)[on_arms]
+        for name in ("mature", "position", "mismatches")
+    )
+    located = locate(verdicts, sites, _pins(packed, starts, texts["usual_length"][matures]))
+    owners = packed.owners(located["start"].to_numpy())
+    firsts = np.maximum(located["start"].to_numpy() - _SURROUNDINGS, packed.starts[owners])
+    around = cut_out(
+        packed.codes, firsts, np.minimum(located["end"].to_numpy() + _SURROUNDINGS, packed.starts[owners + 1])
+    )
+    nearest = nearest_hairpins(around, reference)
+    hairpins = nearest["hairpin"].to_numpy()
+    known = (nearest["identity"].to_numpy() >= _SAME_HAIRPIN) & (mismatches == 0).any(axis=1)
+
+    namesakes = np.where(known[:, None], texts["own_matures"][hairpins], matures)
+    sequences = texts["mature_sequence"][namesakes]
+    held = _find_all(
+        sequences, unpack(around), located[["start_5p", "start_3p"]].to_numpy() - firsts[:, None]
+    )
+    own = known[:, None] & (held != NOWHERE)
+    starts, matures = np.where(own, held + firsts[:, None], starts), np.where(own, namesakes, matures)
+    lengths = np.where(own, np.vectorize(len, otypes=[int])(sequences), texts["usual_length"][matures])
+    located[known] = locate(verdicts, sites[known], _pins(packed, starts[known], lengths[known])).to_numpy()
+
+    guides = texts["mature_guide"][matures]
+    is_guide = (guides == "yes") | ((guides[:, ::-1] == "no") & (guides != "no"))
+    names = np.where(held != NOWHERE, texts["mature_id"][namesakes], "")
+    names = np.where((is_guide[:, 1] & ~is_guide[:, 0])[:, None], names[:, ::-1], names)
+    matched, text = matures.max(axis=1), decode(packed.codes)
     table = {
-        "nearest": names["hairpin_id"][hairpins],
-        "identity": nearest["identity"],
-        "family": np.where(
-            known, names["hairpin_family"][hairpins], names["mature_family"][matures.max(axis=1, initial=-1)]
-        ),
-        "mature": held,
+        "nearest": texts["hairpin_id"][hairpins],
+        "family": np.where(known, texts["hairpin_family"][hairpins], texts["mature_family"][matched]),
+        "mature": [",".join(filter(None, pair)) for pair in names.tolist()],
         "guide": np.array(["", *ARMS, "both"])[is_guide @ [1, 2]],
-        "evidence": np.select([known, named], [KNOWN, HOMOLOGUE], STRUCTURE),
+        "evidence": np.select([known, matched >= 0], [KNOWN, HOMOLOGUE], STRUCTURE),
     }
-    return pd.DataFrame(table).astype({name: "str" for name in table if name != "identity"})
+    for arm in ARMS:
+        ends = located[[f"start_{arm}", f"last_{arm}"]].to_numpy().tolist()
+        table[f"mature_{arm}"] = ["" if start == NOWHERE else text[start : last + 1] for start, last in ends]
+    described = pd.DataFrame(table, dtype="str").assign(
+        identity=nearest["identity"], known_5p=matures[:, 0], known_3p=matures[:, 1]
+    )
+    return located.join(described)
+
+
+def withhold_names(precursors: pd.DataFrame, called: NDArray[np.bool_]) -> pd.DataFrame:
+    """Take the names from homologues that are not called: a mature's likeness alone makes no family."""
+    doubtful = ~called & (precursors["evidence"] == HOMOLOGUE).to_numpy()
+    blanks = dict.fromkeys(NAMES, "") | {"evidence": STRUCTURE}
+    return precursors.assign(
+        **{name: precursors[name].mask(doubtful, blank) for name, blank in blanks.items()}
+    )

@@ -10,14 +10,13 @@ from numpy.typing import NDArray
 from crossmir.datasets.reference import Reference
 from crossmir.models.detector.candidates import Findings, find_precursors
 from crossmir.models.detector.description import describe_hairpins
-from crossmir.models.detector.judge import Judge, Verdicts, kingdoms_for, known_matures, locate, pin_matches
-from crossmir.models.detector.ladders import NOWHERE
+from crossmir.models.detector.judge import Judge, kingdoms_for
 from crossmir.models.detector.model import CALL_FROM, CANDIDATES, Detector, probabilities
-from crossmir.models.detector.precursors import KNOWN, matched_matures, mature_sequences, name_precursors
-from crossmir.models.detector.reading import CUTS, Rows
+from crossmir.models.detector.precursors import KNOWN, NAMES, STRUCTURE, describe_precursors, withhold_names
+from crossmir.models.detector.reading import Rows
 from crossmir.models.detector.reasons import give_reasons
 from crossmir.scoring import Scorer
-from crossmir.sequences.encoding import N, Packed, cut_out, decode, pack, unpack
+from crossmir.sequences.encoding import N, cut_out, pack
 from crossmir.sequences.letters import count_ambiguous
 from crossmir.stats.odds import read_odds
 
@@ -33,34 +32,11 @@ COLUMNS = (
 
 _MOST_AMBIGUOUS = 0.25
 _MOST_AMBIGUOUS_IN_PRECURSOR = 0.12
-_SURROUNDINGS = 100
 
 
-def _precursors(verdicts: Verdicts, sites: Rows, starts: Rows, ends: Rows) -> pd.DataFrame:
-    """Locate each site. For -1, the precursor is the whole of its sequence, from ``starts`` to ``ends``."""
-    found = sites[sites >= 0]
-    located = locate(verdicts, found, pin_matches(verdicts, known_matures(verdicts, found)))
-    table = located.join(matched_matures(verdicts, found)).set_axis(np.flatnonzero(sites >= 0))
-    table = table.reindex(range(len(sites)), fill_value=NOWHERE)
-    return table.assign(
-        start=table["start"].where(sites >= 0, starts), end=table["end"].where(sites >= 0, ends)
-    )
-
-
-def _name(
-    packed: Packed, precursors: pd.DataFrame, called: NDArray[np.bool_], reference: Reference
-) -> pd.DataFrame:
-    starts, ends = precursors["start"].to_numpy(), precursors["end"].to_numpy()
-    owners = packed.owners(starts)
-    surroundings = cut_out(
-        packed.codes,
-        np.maximum(starts - _SURROUNDINGS, packed.starts[owners]),
-        np.minimum(ends + _SURROUNDINGS, packed.starts[owners + 1]),
-    )
-    return name_precursors(surroundings, unpack(surroundings), precursors, called, reference)
-
-
-def _further_precursors(findings: Findings, precursors: pd.DataFrame, odds: float) -> dict[int, str]:
+def _further_precursors(
+    findings: Findings, precursors: pd.DataFrame, odds: float, reference: Reference
+) -> dict[int, str]:
     """Return, by sequence, a note on the called precursors besides its best one."""
     verdicts, owners = findings.verdicts, findings.owners
     log_ratios = verdicts.sites["log_ratio"].to_numpy() - findings.dilutions
@@ -70,7 +46,7 @@ def _further_precursors(findings: Findings, precursors: pd.DataFrame, odds: floa
     best = precursors[["start", "end"]].to_numpy()
     sites = sites[(centres < best[owners[sites], 0]) | (centres > best[owners[sites], 1])]
     sites = sites[np.argsort(-log_ratios[sites], kind="stable")]
-    spans = locate(verdicts, sites, pin_matches(verdicts, known_matures(verdicts, sites)))[["start", "end"]]
+    spans = describe_precursors(verdicts, sites, reference)[["start", "end"]]
     others: dict[int, list[tuple[int, int]]] = defaultdict(list)
     for owner, (start, end) in zip(owners[sites].tolist(), spans.to_numpy().tolist(), strict=True):
         if all(end <= first or last <= start for first, last in (best[owner], *others[owner])):
@@ -85,11 +61,10 @@ def _further_precursors(findings: Findings, precursors: pd.DataFrame, odds: floa
 
 
 def _other_strand(findings: Findings, rows: Rows, reference: Reference) -> list[str]:
-    """Return the reason for each sequence whose gene lies on its other strand, with its place and name."""
+    """Return the reason for each sequence whose gene lies on its other strand, with its name and place."""
     packed = findings.verdicts.reading.packed
-    genes = _precursors(findings.verdicts, findings.best.other_sites[rows], rows, rows)
-    names = _name(packed, genes, np.ones(len(rows), bool), reference)
-    names = names["nearest"].where(names["evidence"] == KNOWN, names["family"])
+    genes = describe_precursors(findings.verdicts, findings.best.other_sites[rows], reference)
+    names = genes["nearest"].where(genes["evidence"] == KNOWN, genes["family"])
     starts, ends = (
         len(packed.codes) - genes[name].to_numpy() - packed.starts[rows] for name in ("end", "start")
     )
@@ -99,28 +74,33 @@ def _other_strand(findings: Findings, rows: Rows, reference: Reference) -> list[
     ]
 
 
+def _precursors(findings: Findings, shown: NDArray[np.bool_], reference: Reference) -> pd.DataFrame:
+    """Describe the best precursor of the sequences that are to show one. The others get their whole span."""
+    starts = findings.verdicts.reading.packed.starts[: len(shown) + 1]
+    table = describe_precursors(findings.verdicts, findings.best.sites[shown], reference)
+    table = table.set_axis(np.flatnonzero(shown)).reindex(range(len(shown)))
+    blanks = dict.fromkeys(("nearest", *NAMES, "mature_5p", "mature_3p"), "") | {"evidence": STRUCTURE}
+    spans = {"start": pd.Series(starts[:-1]), "end": pd.Series(starts[1:])}
+    return table.fillna(blanks | spans).astype(dict.fromkeys(spans, np.int64))
+
+
 def _predict(sequences: list[str], judge: Judge, odds: float) -> pd.DataFrame:
     packed = pack(sequences)
     findings = find_precursors(judge, packed)
     best, probability = findings.best, findings.best.probabilities(odds)
-    called, found = probability >= CALL_FROM, best.sites >= 0
+    called = probability >= CALL_FROM
     other_gene = probabilities(best.other_log_ratios, odds) >= CALL_FROM
     mirrored = other_gene & ~called & ((best.rivals > 0) | (best.rivals == -np.inf))
+    shown, faulty = (best.sites >= 0) & ~mirrored, ~called & ~mirrored
 
-    precursors = _precursors(findings.verdicts, best.sites, packed.starts[:-1], packed.starts[1:])
-    precursors.loc[mirrored, [*CUTS, "known_5p", "known_3p", "mismatches"]] = NOWHERE
+    precursors = withhold_names(_precursors(findings, shown, judge.reference), called)
     starts, ends = precursors["start"].to_numpy(), precursors["end"].to_numpy()
     ambiguous_before = np.concatenate([[0], np.cumsum(packed.codes == N)])
-    parts = (
-        describe_hairpins(sequences, judge.detector.shuffle_energy),
-        _name(packed, precursors, called, judge.reference),
-        mature_sequences(decode(packed.codes), precursors),
-    )
-    table = pd.concat(parts, axis="columns").assign(
+    table = precursors.join(describe_hairpins(sequences, judge.detector.shuffle_energy)).assign(
         probability=probability,
         call=pd.array(np.where(called, CALLED, REJECTED), "str"),
-        start=np.where(found & ~mirrored, starts - packed.starts[:-1] + 1, np.nan),
-        end=np.where(found & ~mirrored, ends - packed.starts[:-1], np.nan),
+        start=np.where(shown, starts - packed.starts[:-1] + 1, np.nan),
+        end=np.where(shown, ends - packed.starts[:-1], np.nan),
         structure_probability=findings.by_structure.probabilities(odds),
         site=best.sites,
         log_ratio=best.log_ratios,
@@ -128,20 +108,19 @@ def _predict(sequences: list[str], judge: Judge, odds: float) -> pd.DataFrame:
     )
 
     reasons, notes = np.full((2, len(table)), "", object)
-    faulty = ~called & ~mirrored
     reasons[faulty] = give_reasons(
         findings.verdicts, table[faulty], cut_out(packed.codes, starts[faulty], ends[faulty])
     )
     reasons[mirrored] = _other_strand(findings, np.flatnonzero(mirrored), judge.reference)
-    for row, note in _further_precursors(findings, precursors, odds).items():
-        notes[row] = note * bool(called[row])
-    table = table.assign(reason=pd.array(reasons, "str"))
+    for row, note in _further_precursors(findings, precursors, odds, judge.reference).items():
+        notes[row] = note
     # Ambiguous bases cannot pair, so they would make any precursor look false.
     unclear = faulty & (table["ambiguous"].to_numpy() > _MOST_AMBIGUOUS_IN_PRECURSOR)
     notes[unclear] = (
         "not scored: too many bases of its best stem-loop are ambiguous; give a better assembled sequence"
     )
-    return table[~unclear].reindex(table.index).assign(note=notes)[list(COLUMNS)]
+    table = table.assign(reason=pd.array(reasons, "str"))[~unclear].reindex(table.index)
+    return table.assign(note=notes)[list(COLUMNS)]
 
 
 def refusal(sequence: str) -> str:

@@ -11,8 +11,8 @@ from crossmir.models.detector.reading import Rows, network_scores
 from crossmir.sequences.encoding import Packed
 from crossmir.sequences.words import NO_WORD, word_codes
 
-_REPEAT_WORD = 7
-_REPEATED_SHARE = 0.25
+_REPEAT_WORD = 6
+_REPEATED_SHARE = 0.2
 _INVERTED_RUNGS, _INVERTED_SHARE = 20, 0.82  # curated genes seldom have this many Watson-Crick pairs
 _FEWEST_DUPLEX_PAIRS = 16
 _LEAST_Z = -2

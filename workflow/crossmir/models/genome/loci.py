@@ -12,13 +12,10 @@ from crossmir.defaults import GENOME_PRIOR, MIN_PROBABILITY
 from crossmir.errors import DataError
 from crossmir.models.detector.description import describe_hairpins
 from crossmir.models.detector.judge import Judge
-from crossmir.models.detector.ladders import NOWHERE
 from crossmir.models.detector.model import CALL_FROM, probabilities
-from crossmir.models.detector.precursors import mature_sequences, name_precursors
-from crossmir.models.detector.reading import CUTS
+from crossmir.models.detector.precursors import withhold_names
 from crossmir.models.genome.copies import count_copies
 from crossmir.parallel import chunked
-from crossmir.sequences.encoding import pack
 from crossmir.stats.odds import read_odds
 
 COLUMNS = (
@@ -88,28 +85,14 @@ def score_loci(
     return loci.sort_values("probability", ascending=False, kind="stable", ignore_index=True)
 
 
-def _describe(loci: pd.DataFrame, judge: Judge) -> pd.DataFrame:
-    sequences = loci["sequence"].tolist()
-    packed, cuts = pack(sequences), loci[list(CUTS)]
-    parts = (
-        loci.drop(columns=["sequence", "structure"]),
-        describe_hairpins(sequences, judge.detector.shuffle_energy),
-        name_precursors(
-            packed, sequences, loci, loci["probability"].to_numpy() >= CALL_FROM, judge.reference
-        ),
-        mature_sequences(
-            "".join(sequences), cuts.where(cuts == NOWHERE, cuts.add(packed.starts[:-1], axis="index"))
-        ),
-    )
-    return pd.concat(parts, axis="columns")
-
-
 def describe_loci(loci: pd.DataFrame, judge: Judge) -> pd.DataFrame:
     """Add the evidence that ``predict`` gives. ``structure`` becomes the dot-bracket structure."""
-    batches = list(chunked(loci.index, loci["sequence"].str.len().get, _BASES_AT_ONCE)) or [[]]
-    return pd.concat(
-        (_describe(loci.loc[rows].reset_index(drop=True), judge) for rows in batches), ignore_index=True
+    loci = withhold_names(loci, loci["probability"].to_numpy() >= CALL_FROM).reset_index(drop=True)
+    batches = list(chunked(loci["sequence"], len, _BASES_AT_ONCE)) or [[]]
+    described = pd.concat(
+        (describe_hairpins(batch, judge.detector.shuffle_energy) for batch in batches), ignore_index=True
     )
+    return loci.drop(columns=["sequence", "structure"]).join(described)
 
 
 def rank_loci(

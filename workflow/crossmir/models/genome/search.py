@@ -11,10 +11,10 @@ import pandas as pd
 from crossmir.datasets.reference import Reference, kingdom_of
 from crossmir.defaults import KINGDOM
 from crossmir.errors import DataError
-from crossmir.models.detector.judge import Judge, Verdicts, kingdoms_for, known_matures, locate, pin_matches
+from crossmir.models.detector.judge import Judge, Verdicts, kingdoms_for
 from crossmir.models.detector.ladders import NOWHERE
 from crossmir.models.detector.model import GENOME, Detector
-from crossmir.models.detector.precursors import matched_matures
+from crossmir.models.detector.precursors import describe_precursors
 from crossmir.models.detector.reading import CUTS, KINGDOMS, LENGTH_CLASSES, Rows
 from crossmir.models.genome.pieces import PIECE_BASES, Segment, genome_pieces
 from crossmir.parallel import available_cores, ordered_map
@@ -45,18 +45,14 @@ def context(judge: Judge) -> int:
     return 3 * LENGTH_CLASSES[max(judge.kingdoms)][-1]
 
 
-def describe_sites(verdicts: Verdicts, sites: Rows, pins: Rows) -> pd.DataFrame:
-    """Return each site's precursor, with its log ratios and the reference's matures on it.
-
-    ``start`` and ``end`` are positions in the packed codes, and ``CUTS`` are positions in ``sequence``.
-    """
-    located = locate(verdicts, sites, pins)
-    cuts, starts = located[list(CUTS)].to_numpy(), located["start"].to_numpy()
-    located[list(CUTS)] = np.where(cuts == NOWHERE, NOWHERE, cuts - starts[:, None])
-    sequences = unpack(cut_out(verdicts.reading.packed.codes, starts, located["end"].to_numpy()))
+def describe_sites(verdicts: Verdicts, sites: Rows, reference: Reference) -> pd.DataFrame:
+    """Return each site's precursor with its ``sequence``, in which ``CUTS`` are positions, and its log ratios."""
+    precursors = describe_precursors(verdicts, sites, reference)
+    cuts, starts = precursors[list(CUTS)].to_numpy(), precursors["start"].to_numpy()
+    precursors[list(CUTS)] = np.where(cuts == NOWHERE, NOWHERE, cuts - starts[:, None])
+    sequences = unpack(cut_out(verdicts.reading.packed.codes, starts, precursors["end"].to_numpy()))
     scores = verdicts.sites.loc[sites, ["structure", "log_ratio", "support"]].reset_index(drop=True)
-    parts = located.assign(sequence=pd.array(sequences, "str")), scores, matched_matures(verdicts, sites)
-    return pd.concat(parts, axis="columns")
+    return precursors.assign(sequence=pd.array(sequences, "str")).join(scores)
 
 
 def search_piece(piece: list[Segment], judge: Judge) -> pd.DataFrame:
@@ -64,7 +60,7 @@ def search_piece(piece: list[Segment], judge: Judge) -> pd.DataFrame:
     packed = both_strands(pack(segment.sequence for segment in piece))
     verdicts = judge.weigh_stable(packed)
     sites = np.flatnonzero(verdicts.sites["log_ratio"] >= WEAKEST_HIT)
-    hits = describe_sites(verdicts, sites, pin_matches(verdicts, known_matures(verdicts, sites)))
+    hits = describe_sites(verdicts, sites, judge.reference)
     is_minus, lengths = (
         hits["start"].to_numpy() >= len(packed.codes) // 2,
         (hits["end"] - hits["start"]).to_numpy(),

@@ -12,14 +12,16 @@ from crossmir.datasets.genes import longest_of_each_gene
 from crossmir.datasets.reference import Reference
 from crossmir.datasets.taxonomy import species_code
 from crossmir.seeds import generator
+from crossmir.sequences.encoding import pack
 from crossmir.sequences.fasta import Record, stream_fasta
 from crossmir.sequences.strands import reverse_complement
+from crossmir.sequences.words import NO_WORD, word_codes
 from crossmir.studies.detector.folds import HELD_OUT_CLADES, within
 from crossmir.studies.detector.genes import CURATED, Window
 
 FLANKS, CDS, OTHER_RNAS, TRANSPOSONS = "flanks", "plant CDS", "other RNAs", "transposons"
-INVERTED, TANDEM = "inverted repeats", "tandem repeats"
-SINGLE_STRANDED = CDS, OTHER_RNAS, INVERTED, TANDEM
+INVERTED, TANDEM, REPEAT_PAIRS = "inverted repeats", "tandem repeats", "pairs of a genome's repeats"
+SINGLE_STRANDED = CDS, OTHER_RNAS, INVERTED, TANDEM, REPEAT_PAIRS
 
 
 class Sample(NamedTuple):
@@ -47,6 +49,8 @@ _SHORTEST_FLANK = 200
 _LONGEST_RECORD = 3000
 _GENES_PER_SPECIES = 300
 _MADE_UP = 8000
+_REPEAT_WORD = 18
+_PAIRS_PER_BLOCK = 20
 _MADE_UP_FLANK = 50
 
 
@@ -75,6 +79,30 @@ def genome_blocks(
     return mask_known(text.split(), genes)
 
 
+def repeat_pairs(blocks: list[str], count: int, random: np.random.Generator) -> list[str]:
+    """Return hairpins of two copies of a repeat, as a genome has where two have landed back to back.
+
+    A sample of a genome holds few such places, but a whole mammal holds hundreds of thousands.
+    """
+    text = "".join(blocks)
+    words = word_codes(pack([text]), _REPEAT_WORD)
+    places = random.permutation(np.flatnonzero(words != NO_WORD))
+    places = places[np.argsort(words[places], kind="stable")]
+    firsts, seconds = places[:-1], places[1:]
+    copies = np.flatnonzero((words[firsts] == words[seconds]) & (np.abs(firsts - seconds) > _BLOCK))
+    hairpins = []
+    for pair in random.permutation(copies)[:count]:
+        stem, apex, loop = random.integers((25, 0, 0), (100, 30, 30))
+        flanks = [text[at : at + _MADE_UP_FLANK] for at in random.integers(len(text), size=2)]
+        five, three = (
+            text[max(at + apex - stem, 0) : at + apex + more]
+            for at, more in ((firsts[pair], loop), (seconds[pair], 0))
+        )
+        hairpin = flanks[0] + five + reverse_complement(three) + flanks[1]
+        hairpins.append(hairpin if random.random() < 0.5 else reverse_complement(hairpin))
+    return hairpins
+
+
 def _flanks(windows: Mapping[str, Window], known: Iterable[str]) -> pd.DataFrame:
     species = {
         flank: species_code(name)
@@ -91,7 +119,7 @@ def _made_up(count: int, seed: int) -> Iterator[pd.DataFrame]:
     decays = random.choice([0, 0.01, 0.03, 0.05, 0.08], count)
     yield _rows(INVERTED, (inverted_repeat(decay, _MADE_UP_FLANK, random) for decay in decays))
     tandem = (
-        satellite(random) if number % 2 else repeat_sequence(random.integers(50, 200), random)[1]
+        satellite(random) if number % 2 else repeat_sequence(int(random.integers(50, 200)), random)[1]
         for number in range(count)
     )
     yield _rows(TANDEM, tandem)
@@ -115,9 +143,9 @@ def collect_backgrounds(
     parts = [_flanks(windows, known), *_made_up(made_up, seed)]
     for name, sample in GENOME_SAMPLES.items():
         own = hairpins.loc[hairpins["species"] == sample.code, "sequence"]
-        parts.append(
-            _rows(name, genome_blocks(genomes[sample.genome], sample, own, curated), taxon=sample.code)
-        )
+        blocks = genome_blocks(genomes[sample.genome], sample, own, curated)
+        pairs = repeat_pairs(blocks, _PAIRS_PER_BLOCK * len(blocks), generator(seed, "repeat pairs", name))
+        parts += [_rows(name, blocks, taxon=sample.code), _rows(REPEAT_PAIRS, pairs, taxon=sample.code)]
     for code, records in cds.items():
         sequences = sorted({record.sequence[:_LONGEST_RECORD] for record in longest_of_each_gene(records)})
         chosen = generator(seed, "genes", code).permutation(len(sequences))[:_GENES_PER_SPECIES]

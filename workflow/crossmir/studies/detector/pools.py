@@ -23,13 +23,21 @@ from crossmir.models.detector.reading import (
 from crossmir.seeds import generator
 from crossmir.sequences.encoding import Packed, pack
 from crossmir.sequences.strands import both_strands, reverse_complement
-from crossmir.studies.detector.backgrounds import FLANKS, INVERTED, OTHER_RNAS, PLANT_SOURCES, SINGLE_STRANDED
+from crossmir.studies.detector.backgrounds import (
+    FLANKS,
+    GENOME_SAMPLES,
+    INVERTED,
+    OTHER_RNAS,
+    PLANT_SOURCES,
+    REPEAT_PAIRS,
+    SINGLE_STRANDED,
+)
 from crossmir.studies.detector.genes import FLANK, PLACES
 
 _BASES_AT_ONCE = 2_000_000
 _OVERHANG = 2
 _MOST_SLIP = 5
-_LEAST_MARGINS = {INVERTED: 12, OTHER_RNAS: 0}
+_LEAST_MARGINS = {INVERTED: 12, REPEAT_PAIRS: 12, OTHER_RNAS: 0}
 _PLANT_SHARE_OF_ANIMAL_DNA = 0.1
 
 
@@ -140,7 +148,7 @@ def fold_backgrounds(backgrounds: pd.DataFrame, seed: int) -> dict[str, Pool]:
         packed, labels = pack(records["sequence"]), records.index.to_numpy()
         if source not in SINGLE_STRANDED:
             packed, labels = both_strands(packed), np.concatenate([labels, labels[::-1]])
-        animal_dna = source == FLANKS or ((records["taxon"] != "").all() and source not in PLANT_SOURCES)
+        animal_dna = source in (FLANKS, *GENOME_SAMPLES) and source not in PLANT_SOURCES
         batches = _stem_loop_batches(
             packed, ANIMAL if animal_dna else PLANT, _LEAST_MARGINS.get(source, LEAST_MARGIN)
         )

@@ -16,7 +16,15 @@ from crossmir.models.detector.ladders import NOWHERE, unroll
 from crossmir.models.detector.model import Structure
 from crossmir.models.detector.reading import ANIMAL, CUTS, PLANT, Rows
 from crossmir.seeds import derive_seed, generator
-from crossmir.studies.detector.backgrounds import CDS, FLANKS, INVERTED, OTHER_RNAS, TANDEM, TRANSPOSONS
+from crossmir.studies.detector.backgrounds import (
+    CDS,
+    FLANKS,
+    INVERTED,
+    OTHER_RNAS,
+    REPEAT_PAIRS,
+    TANDEM,
+    TRANSPOSONS,
+)
 from crossmir.studies.detector.folds import seen
 from crossmir.studies.detector.genes import CURATED, DOUBTFUL
 from crossmir.studies.detector.network_training import Lessons, Trainer
@@ -48,6 +56,7 @@ _SOURCE_SHARES = {
     TRANSPOSONS: 0.06,
     INVERTED: 0.05,
     TANDEM: 0.04,
+    REPEAT_PAIRS: 0.07,
 }
 _SHORT_SHARE = 0.4  # of both classes, those that come with short flanks or none
 _FAMILY_POWER = -0.6  # a family of n genes weighs n ** 0.4
@@ -182,11 +191,8 @@ def _hard_examples(
 def _with_spliced(
     lessons: Lessons, weights: NDArray, share: float, count: int, random: Random
 ) -> list[tuple[Lessons, NDArray]]:
-    spliced = splice(
-        lessons,
-        *random.choice(len(weights), (2, round(count * weights.sum())), p=weights / weights.sum()),
-        random,
-    )
+    tops, bases = random.choice(len(weights), (2, round(count * weights.sum())), p=weights / weights.sum())
+    spliced = splice(lessons, tops, bases, random)
     evenly = np.full(len(spliced.counts), share * weights.sum() / max(len(spliced.counts), 1))
     return [(lessons, weights * (1 - share)), (spliced, evenly)]
 

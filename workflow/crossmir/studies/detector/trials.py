@@ -10,10 +10,11 @@ from crossmir.datasets.reference import Reference, load_reference
 from crossmir.datasets.reference.names import parse_name
 from crossmir.defaults import CANDIDATE_PRIOR
 from crossmir.models.detector.candidates import choose_by_structure
-from crossmir.models.detector.judge import Judge, locate
+from crossmir.models.detector.judge import Judge
 from crossmir.models.detector.ladders import NOWHERE
 from crossmir.models.detector.matching import strata
 from crossmir.models.detector.model import GENOME, Detector
+from crossmir.models.detector.precursors import locate
 from crossmir.models.detector.prediction import CALLED, MAX_LENGTH, MIN_LENGTH, predict_scorer
 from crossmir.models.detector.reading import CUTS, KINGDOMS
 from crossmir.models.genome.loci import merge_hits
@@ -44,7 +45,7 @@ def _best_sites(judge: Judge, genes: pd.DataFrame) -> pd.DataFrame:
     packed, places = cut_genes(genes, (FLANK, FLANK))
     verdicts = judge.weigh_stable(packed)
     sites = np.arange(len(verdicts.sites))
-    found = locate(verdicts, sites, np.full((len(sites), len(CUTS)), NOWHERE))
+    found = locate(verdicts, sites)
     true = places.iloc[packed.owners(found["start"].to_numpy())].reset_index(names="gene")
     overlap = np.minimum(found["end"], true["end"]) - np.maximum(found["start"], true["start"])
     shorter = np.minimum(found["end"] - found["start"], true["end"] - true["start"])
