@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -26,3 +27,9 @@ def shared_file(relative):
 def program(name):
     """The path of an oracle program."""
     return shutil.which(name) or _missing(f"needs the program {name}")
+
+
+def package(name):
+    """Require a Python package that a plain installation lacks."""
+    if not find_spec(name):
+        _missing(f"needs the package {name}")

@@ -18,7 +18,7 @@ import yaml
 from crossmir.paths import project_file
 from crossmir.tables import write_table
 
-TARGETS = {"study": ["all"], "models": ["models", "model_benchmarks", "scan_benchmarks"]}
+TARGETS = {"study": ["all"], "models": ["models", "model_benchmarks"]}
 KEPT = {
     "study": [
         "sources.tsv",

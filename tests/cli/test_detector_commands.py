@@ -37,7 +37,7 @@ def test_scan_writes_valid_gff3(scanned):
 def test_predict_cuts_out_the_loci_that_scan_wrote(scanned, regions):
     rows = table(crossmir("predict", "--regions", regions, "--genome", "genome.fa", cwd=scanned))
     assert rows["sequence"].tolist() == [record.sequence for record in read_fasta(scanned / "loci.fa")]
-    assert set(rows["family"][:2]) == {"mir-21", "lin-4"}
+    assert set(rows["nearest"][:2]) == {"hsa-mir-21", "cel-lin-4"}
 
 
 def test_the_workflow_s_scan_equals_the_command_s(scanned):
@@ -80,6 +80,9 @@ def test_a_trained_model_detects_another_species_precursors(tmp_path):
         ("predict", 2, "either a FASTA file"),
         ("predict --regions loci.bed", 2, "both --regions and --genome"),
         ("predict loci.fa --prior 10", 2, "neither odds"),
+        ("predict loci.fa --species Homo_sapeins_x --without Primtes", 1, "did you mean"),
+        ("predict loci.fa --reference absent.fa", 1, "absent.fa"),
+        ("scan genome.fa --species ath --kingdom animal", 1, "give one of the two"),
         ("predict loci.fa --model loci.fa", 1, "not a crossmir model"),
         ("scan genome.fa --min-probability 50", 2, "--min-probability"),
         ("scan genome.fa --fasta genome.fa", 2, "also an input"),

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from crossmir.errors import DataError
-from crossmir.models import storage
 from crossmir.models.storage import load_model, save_model
 
 WEIGHTS = np.random.default_rng(1).random(500)
@@ -10,25 +9,24 @@ WEIGHTS = np.random.default_rng(1).random(500)
 
 @pytest.fixture
 def path(tmp_path):
-    save_model(tmp_path / "model", "detector", {"features": ["dG"]}, {"weights": WEIGHTS})
+    save_model(tmp_path / "model", "detector", 2, {"features": ["dG"]}, {"weights": WEIGHTS})
     return tmp_path / "model"
 
 
 def test_round_trip(path):
-    header, arrays = load_model(path, "detector")
-    assert header == {"features": ["dG"]}
+    header, arrays = load_model(path, "detector", 2)
+    assert header == {"format": 2, "features": ["dG"]}
     assert np.array_equal(arrays["weights"], WEIGHTS)
 
 
 def test_another_kind_is_refused(path):
     with pytest.raises(DataError, match="'detector', and 'origin' is needed"):
-        load_model(path, "origin")
+        load_model(path, "origin", 1)
 
 
-def test_a_newer_format_is_refused(path, monkeypatch):
-    monkeypatch.setattr(storage, "FORMAT_VERSION", 0)
+def test_a_newer_format_is_refused(path):
     with pytest.raises(DataError, match="newer crossmir"):
-        load_model(path, "detector")
+        load_model(path, "detector", 1)
 
 
 def test_damage_is_refused_or_harmless(path):
@@ -38,9 +36,9 @@ def test_damage_is_refused_or_harmless(path):
     for damaged in cut + flipped:
         path.write_bytes(damaged)
         try:
-            header, arrays = load_model(path, "detector")
+            header, arrays = load_model(path, "detector", 2)
         except DataError:
             continue
-        assert header == {"features": ["dG"]}
+        assert header == {"format": 2, "features": ["dG"]}
         assert list(arrays) == ["weights"]
         assert np.array_equal(arrays["weights"], WEIGHTS)

@@ -56,12 +56,13 @@ def test_the_detector_opens_whole(release):
     with ZipFile(release / "detector.npz") as archive:
         header = json.loads(archive.read("header.json"))
     detector = load_detector(release / "detector.npz")
-    assert len(detector.members) == header["members"]
-    assert list(detector.features) == header["features"]
+    assert len(detector.format1.members) == header["members"]
+    assert list(detector.format1.features) == header["features"]
     assert detector.card == header["card"]
 
 
 def test_the_detector_scores_as_it_did(release):
     expected = pd.read_csv(release / "probabilities.tsv", sep="\t")
-    scored = predict({name: hairpin(name) for name in expected["id"]}, model=release / "detector.npz")
+    hairpins = {name: hairpin(name) for name in expected["id"]}
+    scored = predict(hairpins, model=release / "detector.npz", reference="none")
     assert scored["probability"].tolist() == pytest.approx(expected["probability"].tolist(), rel=1e-3)

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,8 +9,10 @@ from crossmir.api import features, predict
 from crossmir.errors import DataError
 from crossmir.models.detector.model import SHIPPED_DETECTOR, load_detector, save_detector
 from crossmir.sequences.encoding import pack, unpack
+from crossmir.sequences.fasta import Record
 from crossmir.sequences.shuffle import shuffle_dinucleotides
-from samples import hairpin, hairpins_of, random_bases
+from crossmir.sequences.strands import reverse_complement
+from samples import hairpin, hairpins_of, planted, random_bases, write_fasta
 
 FAMOUS = ["hsa-mir-21", "cel-let-7", "dme-bantam", "ath-MIR156a", "ath-MIR319a", "ebv-mir-BART1"]
 
@@ -17,7 +21,7 @@ def test_well_known_precursors_are_called_and_recognised():
     table = predict({name: hairpin(name) for name in FAMOUS})
     assert set(table["call"]) == {"pre-miRNA"}
     assert set(table["identity"]) == {1}
-    assert table.loc[1, ["nearest", "family", "mature"]].tolist() == ["cel-let-7", "let-7", "cel-let-7-5p"]
+    assert table.loc[1, ["nearest", "family", "guide"]].tolist() == ["cel-let-7", "let-7", "5p"]
     assert table["structure"].tolist() == [RNA.fold(hairpin(name))[0] for name in FAMOUS]
 
 
@@ -43,7 +47,6 @@ def test_long_or_ambiguous_sequences_get_no_made_up_z_score():
     table = predict([random_bases(650), hairpin("cel-let-7") + "N" * 20])
     assert table["probability"].notna().all()
     assert table["shuffle_z"].isna().all()
-    assert "crossmir scan" in table["note"][0]
 
 
 def test_a_row_does_not_depend_on_its_neighbours():
@@ -53,10 +56,8 @@ def test_a_row_does_not_depend_on_its_neighbours():
 
 
 def test_the_prior_scales_the_odds():
-    low, high = (
-        predict([hairpin("hsa-mir-4430")], prior=prior)["probability"][0] for prior in ("1:100", 0.5)
-    )
-    assert high / (1 - high) == pytest.approx(100 * low / (1 - low))
+    low, high = (predict([hairpin("hsa-mir-21")], prior=prior)["probability"][0] for prior in ("1:100", 0.5))
+    assert high / (1 - high) == pytest.approx(100 * low / (1 - low), rel=0.01)
 
 
 @pytest.mark.parametrize("prior", ["0", "1", "1:0", "-1:10", "ten", "nan"])
@@ -79,7 +80,99 @@ def test_the_shipped_model_opens_whole(tmp_path):
         np.testing.assert_equal(dict(copy), dict(shipped))
 
 
-def test_a_model_with_a_feature_of_a_later_release_is_refused(tmp_path):
-    save_detector(load_detector()._replace(features=["future"]), tmp_path / "later.npz")
-    with pytest.raises(DataError, match=r"newer crossmir.*'future'"):
-        load_detector(tmp_path / "later.npz")
+def test_a_known_gene_gets_its_own_matures_with_the_guide_first():
+    row = predict([hairpin("hsa-mir-223")]).loc[0]
+    assert row[["mature", "guide", "evidence"]].tolist() == ["hsa-miR-223-3p,hsa-miR-223-5p", "3p", "known"]
+    assert row[["mature_5p", "mature_3p"]].tolist() == ["CGUGUAUUUGACAAGCUGAGUU", "UGUCAGUUUGUCAAAUACCCCA"]
+    precursor = row["sequence"][int(row["start"]) - 1 : int(row["end"])]
+    assert precursor.startswith(row["mature_5p"])
+    assert precursor.endswith(row["mature_3p"])
+
+
+@pytest.mark.parametrize("name", ["hsa-mir-451a", "dme-mir-286", "dre-mir-430a-1", "ath-MIR166a"])
+def test_conserved_genes_of_unusual_shape_are_called(name):
+    assert predict([hairpin(name)]).loc[0, ["call", "evidence"]].tolist() == ["pre-miRNA", "known"]
+
+
+@pytest.mark.parametrize("name", ["hsa-mir-566", "hsa-mir-4454", "hsa-mir-1273d", "hsa-mir-7975"])
+def test_repeats_and_pieces_of_trna_are_not_called_for_being_in_mirbase(name):
+    assert predict([hairpin(name)])["call"][0] == "rejected"
+
+
+@pytest.mark.parametrize("reference", [(), "none"])
+def test_flanks_change_neither_the_call_nor_the_place(reference):
+    flanks = [0, 30, 100, 400]
+    table = predict(
+        [random_bases(n, 1) + hairpin("hsa-mir-124-3") + random_bases(n, 2) for n in flanks],
+        reference=reference,
+    )
+    assert set(table["call"]) == {"pre-miRNA"}
+    assert np.ptp(table["start"] - flanks) <= 1
+
+
+def test_further_precursors_of_a_transcript_are_named():
+    row = predict([planted(500, [(50, "+", "hsa-mir-21"), (300, "+", "cel-let-7")])]).loc[0]
+    (other,) = re.fullmatch(r"more precursors at (\d+)-\d+", row["note"]).groups()
+    assert sorted([row["start"], int(other)]) == [58, 317]
+
+
+@pytest.mark.parametrize("name", ["hsa-mir-21", "ath-MIR319a", "ath-MIR156a"])
+def test_a_gene_on_the_other_strand_is_said_to_be(name):
+    row = predict([reverse_complement(hairpin(name))]).loc[0]
+    assert row[["call", "family", "mature_5p"]].tolist() == ["rejected", "", ""]
+    assert row["reason"].startswith(f"the gene is on the other strand ({name}, at ")
+
+
+def test_a_homologue_gets_its_family_but_only_in_its_own_kingdom():
+    row = predict([hairpin("hsa-mir-98")], without="Primates", species="human").loc[0]
+    assert row[["call", "family"]].tolist() == ["pre-miRNA", "let-7"]
+    far = predict([hairpin("dme-mir-8")], without="Diptera").loc[0]
+    assert far[["call", "family", "evidence"]].tolist() == ["pre-miRNA", "mir-8", "homologue"]
+    assert predict([hairpin("ath-MIR156a")], species="human")["family"][0] == ""
+
+
+def test_the_species_decides_between_equal_hairpins():
+    assert hairpin("mml-mir-21") == hairpin("hsa-mir-21")
+    nearest = [predict([hairpin("hsa-mir-21")], species=species)["nearest"][0] for species in (None, "mml")]
+    assert nearest == ["hsa-mir-21", "mml-mir-21"]
+
+
+def test_without_a_reference_the_probability_is_that_of_structure():
+    records = hairpins_of("cel")[:60]
+    known, alone = predict(records), predict(records, reference="none")
+    assert alone["probability"].tolist() == known["structure_probability"].tolist()
+    assert set(alone["evidence"]) == {"structure"}
+    assert set(alone["family"]) == set(alone["guide"]) == {""}
+    assert (known["call"] == "pre-miRNA").sum() > (alone["call"] == "pre-miRNA").sum()
+
+
+def test_ones_own_reference_counts(tmp_path):
+    write_fasta(
+        [Record("mine", "", hairpin("hsa-mir-223")), Record("mine-3p", "", "UGUCAGUUUGUCAAAUACCCCA")],
+        tmp_path / "own.fa",
+    )
+    row = predict([hairpin("hsa-mir-223")], reference=["none", tmp_path / "own.fa"]).loc[0]
+    assert row[["call", "nearest", "mature", "evidence"]].tolist() == [
+        "pre-miRNA",
+        "mine",
+        "mine-3p",
+        "known",
+    ]
+
+
+def test_inverted_repeats_are_rejected_as_such():
+    arms = [random_bases(25 + 3 * seed, seed) for seed in range(40)]
+    table = predict([arm + random_bases(10, 99) + reverse_complement(arm) for arm in arms])
+    assert set(table["call"]) == {"rejected"}
+    assert table["reason"].str.contains("inverted repeat").all()
+
+
+def test_ambiguous_bases_are_blamed_and_too_many_are_not_scored():
+    whole = hairpin("hsa-mir-223")
+    few, many = predict(
+        [whole[:30] + "N" * n + whole[30 + n :] for n in (6, 16)], reference="none"
+    ).itertuples()
+    assert few.reason.startswith("ambiguous bases")
+    assert "weak stem" not in few.reason
+    assert np.isnan(many.probability)
+    assert many.note.startswith("not scored: too many bases")

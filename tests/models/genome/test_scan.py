@@ -3,12 +3,13 @@ import pandas as pd
 import pytest
 
 from crossmir.api import scan
+from crossmir.datasets.reference import load_reference
 from crossmir.errors import DataError
 from crossmir.models.detector.model import load_detector
 from crossmir.models.genome.copies import count_copies
-from crossmir.models.genome.loci import rank_loci, strongest_hits
+from crossmir.models.genome.loci import rank_loci
 from crossmir.models.genome.pieces import cut_contig
-from crossmir.models.genome.search import search_genome
+from crossmir.models.genome.search import genome_judge, search_genome
 from crossmir.sequences.strands import reverse_complement
 from samples import hairpin, planted, random_bases
 
@@ -52,9 +53,10 @@ def test_the_other_strand_gives_mirrored_loci(saved):
 
 @pytest.mark.parametrize("kingdom", ["animal", "plant"])
 def test_pieces_threads_and_shares_change_nothing(saved, kingdom):
-    genome, detector = saved({"chr1": GENOME, "short": GENOME[:300]}), load_detector()
-    shares = (search_genome(genome, detector, kingdom, 2, (k, 3), piece_bases=1000) for k in range(3))
-    scattered = rank_loci((hits for share in shares for hits in share), detector)
+    genome = saved({"chr1": GENOME, "short": GENOME[:300]})
+    judge = genome_judge(load_detector(), load_reference(), kingdom)
+    shares = (search_genome(genome, judge, 2, (k, 3), piece_bases=1000) for k in range(3))
+    scattered = rank_loci((hits for share in shares for hits in share), judge)
     pd.testing.assert_frame_equal(scattered, scan(genome, kingdom=kingdom, threads=1), rtol=0)
 
 
@@ -96,15 +98,6 @@ def test_copies_count_on_either_strand_but_a_shared_mature_does_not():
         1,
         1,
     ]
-
-
-def test_past_the_limit_the_strongest_hits_stay_with_a_warning(caplog):
-    scores = np.random.default_rng(1).permutation(1000)
-    parts = [pd.DataFrame({"log_ratio": part}) for part in np.split(scores, 50)]
-    assert len(strongest_hits(parts, most=1000)) == 1000
-    assert not caplog.text
-    assert sorted(strongest_hits(parts, most=30)["log_ratio"]) == list(range(970, 1000))
-    assert "scan fewer chromosomes" in caplog.text
 
 
 def test_nothing_found_is_an_empty_table(saved):
