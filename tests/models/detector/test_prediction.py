@@ -126,8 +126,8 @@ def test_a_gene_on_the_other_strand_is_said_to_be(name):
 def test_a_homologue_gets_its_family_but_only_in_its_own_kingdom():
     row = predict([hairpin("hsa-mir-98")], without="Primates", species="human").loc[0]
     assert row[["call", "family"]].tolist() == ["pre-miRNA", "let-7"]
-    far = predict([hairpin("dme-mir-8")], without="Diptera").loc[0]
-    assert far[["call", "family", "evidence"]].tolist() == ["pre-miRNA", "mir-8", "homologue"]
+    far = predict([hairpin("dme-mir-184")], without="Diptera").loc[0]
+    assert far[["call", "family", "evidence"]].tolist() == ["pre-miRNA", "mir-184", "homologue"]
     assert predict([hairpin("ath-MIR156a")], species="human")["family"][0] == ""
 
 

@@ -101,11 +101,9 @@ def test_measures_of_a_perfect_duplex():
     reading = reading_of(HAIRPIN)
     rung = np.flatnonzero(reading.ladders.places[:, 0] == 6)
     measures = pd.Series(measure(reading, ONE, ONE, rung)[0], MEASURES)
-    duplex = ARM[2:25]
-    helix = RNA.fold_compound(f"{duplex}&{reverse_complement(duplex)}")
-    pairs = RNA.ptable("(" * 23 + ")" * 23)
+    helix, pairs = RNA.fold_compound(HAIRPIN), RNA.ptable("." * 4 + "(" * 30 + "." * 8 + ")" * 30 + "." * 4)
     assert measures["duplex.energy"] == pytest.approx(
-        sum(helix.eval_loop_pt(k, pairs) for k in range(1, 23)) / 100
+        sum(helix.eval_loop_pt(k, pairs) for k in range(7, 29)) / 100
     )
     assert measures[
         ["duplex.pairs", "duplex.interruptions", "lower_stem.pairs", "watson_crick"]

@@ -38,7 +38,7 @@ def test_each_planted_precursor_is_one_locus_that_cuts_out_again(saved):
     best = loci.head(len(PLACES)).sort_values("start")
     for locus, (start, strand, name) in zip(best.itertuples(), PLACES, strict=True):
         assert locus.start < start + len(hairpin(name)) / 2 < locus.end
-        assert (locus.strand, locus.identity) == (strand, 1)
+        assert (locus.strand, locus.nearest.partition("-")[2]) == (strand, name.partition("-")[2])
     assert loci["probability"].is_monotonic_decreasing
     for locus in loci.itertuples():
         forward = GENOME[locus.start : locus.end]

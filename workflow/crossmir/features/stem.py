@@ -197,7 +197,7 @@ def _stem_table(batch: Batch) -> NDArray[np.float64]:
     shapes = (len(STRETCHES), len(MEASURES)), (len(PARTS), 4), (2,)
     tables = [np.full((len(batch), *shape), np.nan) for shape in shapes]
     _describe(energy_model(), *batch.packed, folds(batch).partners, *tables)
-    return np.hstack([table.reshape(len(batch), -1) for table in tables])
+    return np.hstack([table.reshape(len(batch), np.prod(table.shape[1:])) for table in tables])
 
 
 FEATURES: dict[str, Feature] = columns(STEM_NAMES, _stem_table)

@@ -50,6 +50,12 @@ class Findings(NamedTuple):
     best: Choice
     by_structure: Choice
 
+    def stablest_sites(self) -> Rows:
+        """Return each sequence's site with the most stable stem-loop, or -1."""
+        reading, count = self.verdicts.reading, len(self.best.sites)
+        margins = reading.stem_loops.margins[self.verdicts.sites["stem_loop"].to_numpy()]
+        return best_rows(self.owners, margins, 2 * count)[:count]
+
 
 def promising(packed: Packed, stem_loops: StemLoops) -> NDArray[np.bool_]:
     """Return which stem-loops are stable enough for a gene, or else the most stable of their sequence."""

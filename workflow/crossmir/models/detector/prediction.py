@@ -103,6 +103,7 @@ def _predict(sequences: list[str], judge: Judge, odds: float) -> pd.DataFrame:
         end=np.where(shown, ends - packed.starts[:-1], np.nan),
         structure_probability=findings.by_structure.probabilities(odds),
         site=best.sites,
+        stablest_site=findings.stablest_sites(),
         log_ratio=best.log_ratios,
         ambiguous=(ambiguous_before[ends] - ambiguous_before[starts]) / (ends - starts),
     )

@@ -37,16 +37,23 @@ def _measure_sites(verdicts: Verdicts, sites: Rows) -> pd.DataFrame:
     return pd.DataFrame(table, columns=MEASURES)
 
 
+def _is_inverted_repeat(measures: pd.DataFrame) -> pd.Series:
+    return (measures["stem_rungs"] >= _INVERTED_RUNGS) & (measures["watson_crick"] >= _INVERTED_SHARE)
+
+
 def give_reasons(verdicts: Verdicts, rejected: pd.DataFrame, precursors: Packed) -> list[str]:
-    """Name the faults of each row, which has ``site``, ``log_ratio``, ``ambiguous``, ``evidence``, ``shuffle_z``."""
+    """Name the faults of each row of ``predict``'s table.
+
+    Rows also need their best ``site`` with its ``log_ratio`` and ``ambiguous`` share, and their ``stablest_site``.
+    """
     sites = rejected["site"].to_numpy()
     measures, clear = _measure_sites(verdicts, sites), rejected["ambiguous"].to_numpy() == 0
+    stablest = _measure_sites(verdicts, rejected["stablest_site"].to_numpy())
     faults = {
         "no stem-loop": sites < 0,
         "ambiguous bases": ~clear,
         "simple repeat": _repeated_shares(precursors) > _REPEATED_SHARE,
-        "inverted repeat": (measures["stem_rungs"] >= _INVERTED_RUNGS)
-        & (measures["watson_crick"] >= _INVERTED_SHARE),
+        "inverted repeat": _is_inverted_repeat(measures) | _is_inverted_repeat(stablest),
         "weak stem": clear & (measures["duplex.pairs"] < _FEWEST_DUPLEX_PAIRS),
         "no more stable than its shuffles": clear & (rejected["shuffle_z"].to_numpy() > _LEAST_Z),
         "known, but the reference gives too little ground to trust it": rejected["evidence"] == KNOWN,

@@ -82,9 +82,9 @@ logger = logging.getLogger(__name__)
 class Design(NamedTuple):
     """The settings of training."""
 
-    width: int = 48
-    steps: int = 7000
-    mutation: float = 0.2
+    width: int = 32
+    steps: int = 4000
+    mutation: float = 0.22
     weight_decay: float = 0.3
     spliced: float = 0.5
     trees: int = 400
