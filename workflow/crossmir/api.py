@@ -79,8 +79,8 @@ def predict(
     """Return ``id``, ``probability``, ``call``, the evidence, the precursor with its matures, and ``note``.
 
     ``prior`` gives the odds of a real precursor among the candidates, or their share. ``reference``
-    adds known miRNAs (FASTA files, or a database's name) to miRBase 21, which ``"none"`` drops. ``without`` leaves
-    taxa out of them, and ``species`` is the organism or its nearest clade.
+    adds known miRNAs (FASTA files, or a database's name) to miRBase 21, which ``"none"`` drops. ``without``
+    leaves taxa out of them, and ``species`` is the organism or its nearest clade.
 
     >>> let7 = "UGAGGUAGUAGGUUGUAUAGUUUUAGGGUCACACCCACCACUGGGAGAUAACUAUACAAUCUACUGUCUUUC"
     >>> predict([let7, "A" * 80])["call"].tolist()
@@ -104,7 +104,7 @@ def scan(
 ) -> pd.DataFrame:
     """Return a FASTA file's loci, the most probable first, with coordinates as in BED.
 
-    ``kingdom`` is by default that of ``species``, or else ``animal``. The other options are those of ``predict``.
+    ``kingdom`` is by default that of ``species``, or else ``animal``. Other options are as in ``predict``.
     """
     judge = genome_judge(_detector(model), _reference(reference, without, species), kingdom)
     return rank_loci(search_genome(genome, judge, threads), judge, prior, min_probability)

@@ -61,7 +61,7 @@ def reach(longest: int) -> int:
 
 @inlined
 def _rank_by_centre(t: Tables, shortest: int, longest: int, handicap_before: NDArray, best: NDArray) -> None:
-    """Fill ``best[centre, lane]``. The length rides in the low bits of the score, so one minimum finds both."""
+    """Fill ``best[centre, lane]``. The length rides in the score's low bits, so one minimum finds both."""
     for centre in range(t.length + 1):
         for lane in range(_LANES):
             best[centre, lane] = FORBIDDEN << _LENGTH_BITS
@@ -175,7 +175,8 @@ def find_stem_loops(
 
     Class k has lengths above ``bounds[k]`` and up to ``bounds[k + 1]``, which is below 1,024. Any stem gains
     energy by growing, so each base is charged its handicap. A stem-loop that a longer one continues is left
-    out, unless the length ``apart`` lies between them. A branched precursor is found by its main stem, with the branches read as unpaired.
+    out, unless the length ``apart`` lies between them. A branched precursor is found by its main stem, with
+    the branches read as unpaired.
 
     >>> from crossmir.sequences.encoding import pack
     >>> found = find_stem_loops(pack(["AAAAGGCGCGAAAACGCGCCAAAA"]), (8, 30))

@@ -24,7 +24,7 @@ def reverse_complement_codes(codes: NDArray[np.uint8]) -> NDArray[np.uint8]:
 
 
 def both_strands(packed: Packed) -> Packed:
-    """Return the sequences and then their other strands, mirrored: position p faces ``len(codes) - 1 - p``."""
+    """Return the sequences, then their other strands mirrored: position p faces ``len(codes) - 1 - p``."""
     return join(
         [packed, Packed(reverse_complement_codes(packed.codes), packed.starts[-1] - packed.starts[::-1])]
     )

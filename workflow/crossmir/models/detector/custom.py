@@ -126,7 +126,8 @@ def _cds_examples(
     false = Examples(packed, found, np.full(len(found.starts), kingdom))
     if (count := len(set(false.owners))) < FEWEST_FAMILIES:
         raise DataError(
-            f"only {count} coding sequences gave hairpins, and training needs {FEWEST_FAMILIES}; give more genes"
+            f"only {count} coding sequences gave hairpins, and training needs {FEWEST_FAMILIES}; "
+            "give more genes"
         )
     starts, ends = real.precursors(network)
     flanks = np.array([starts - real.packed.starts[real.owners], real.packed.starts[real.owners + 1] - ends])
@@ -189,7 +190,7 @@ def train_detector(
 ) -> Trained:
     """Train on the positives, and on given negatives, hairpins cut from coding sequences, or both.
 
-    The estimate is from structure alone, on the positives as given against those negatives, at a prior of 1:10.
+    The estimate is from structure alone, on the positives as given against those negatives, at odds of 1:10.
     Each family, with all that was made from it, stays on one side of every split.
     """
     if negatives is None and cds is None:

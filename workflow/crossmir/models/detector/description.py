@@ -16,7 +16,7 @@ _MOST_UNKNOWN_WORDS = 4  # what two ambiguous bases spoil
 
 
 def describe_hairpins(sequences: list[str], shuffle_energy: ShuffleEnergy) -> pd.DataFrame:
-    """Return ``length``, ``mfe``, ``stem_pairs``, ``duplex_pairs``, ``shuffle_z``, ``sequence``, ``structure``."""
+    """Return the columns of ``predict`` that are about the whole sequence."""
     packed = pack(sequences)
     batch, lengths, words = Batch(packed), packed.lengths.astype(float), word_counts(packed, 2)
     energies, partners = folds(batch)

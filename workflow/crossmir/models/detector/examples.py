@@ -95,7 +95,7 @@ def best_of_each(examples: Examples, scores: NDArray[np.float64]) -> Rows:
 
 
 def short_flanks(count: int, random: np.random.Generator) -> Rows:
-    """Return ``[side, row]``: no flanks, or short ones of about equal length, as users cut their candidates."""
+    """Return ``[side, row]``: no flanks, or short ones of about equal length, as users cut candidates."""
     lengths = random.integers(1, _LONGEST_SHORT_FLANK + 1, count)
     uneven = lengths + random.integers(-_FLANK_JITTER, _FLANK_JITTER + 1, (2, count))
     return np.maximum(uneven, 0) * (random.random(count) >= _BARE_SHARE)

@@ -1,7 +1,7 @@
 """What a known mature on a stem-loop adds to its odds.
 
-A match can mislead in two ways. It may be chance, which its likeness and its place on the stem-loop tell. Or the
-reference's entry may be no miRNA, which its conservation and its duplex tell.
+A match can mislead in two ways. It may be chance, which its likeness and its place on the stem-loop tell.
+Or the reference's entry may be no miRNA, which its conservation and its duplex tell.
 """
 
 from typing import NamedTuple
@@ -35,7 +35,7 @@ _REACH = 20, 8  # how far before a stem-loop's start, and before its end, a matu
 
 
 class HomologyWeights(NamedTuple):
-    """The weights of ``LIKENESS`` and of ``TRUST``, and how common doubtful entries are in each population."""
+    """The weights of ``LIKENESS`` and ``TRUST``, and the share of doubtful entries in each population."""
 
     likeness: NDArray[np.float64]
     trust: NDArray[np.float64]
@@ -71,7 +71,7 @@ def _columns(reference: Reference) -> dict[str, NDArray]:
 
 
 def find_matches(packed: Packed, reference: Reference, kingdoms: tuple[int, ...]) -> pd.DataFrame:
-    """Return ``position``, ``mature``, ``mismatches`` and ``length`` of the known matures of these kingdoms."""
+    """Return ``position``, ``mature``, ``mismatches`` and ``length`` of these kingdoms' known matures."""
     known = reference.derived(_columns)
     found = find_matures(packed, reference, int(_MISMATCHES_BY_ORDERS.max()))
     matures = found["mature"].to_numpy()

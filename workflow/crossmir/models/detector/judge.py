@@ -37,8 +37,8 @@ class Verdicts(NamedTuple):
     """A row for each ``stem_loop`` of the reading and ``kingdom``, with log ratios.
 
     ``structure`` is from shape alone and ``log_ratio`` from all evidence. ``support`` takes the reference on
-    trust, and so tells which of two sites or strands a known gene is at. ``match`` is the row of the best match
-    that is no chance, or -1.
+    trust, and so tells which of two sites or strands a known gene is at. ``match`` is the row of the best
+    match that is no chance, or -1.
     """
     matches: pd.DataFrame
     """The known matures on each ``site``, from :func:`weigh_matches`."""
@@ -46,7 +46,7 @@ class Verdicts(NamedTuple):
 
 @dataclass(frozen=True)
 class Judge:
-    """A detector with what it may know, the kingdoms that it considers, and the population it weighs against."""
+    """A detector with what it may know, the kingdoms to consider, and the population to weigh against."""
 
     detector: Detector
     reference: Reference

@@ -1,7 +1,7 @@
 """A stem-loop unrolled from its loop outward, flanks included, as the network reads it.
 
-A ladder is a row of rungs. Each holds a base of the 5' side and one of the 3' side, or a gap opposite a bulge,
-and says whether the two pair.
+A ladder is a row of rungs. Each holds a base of the 5' side and one of the 3' side, or a gap opposite a
+bulge, and says whether the two pair.
 """
 
 from typing import NamedTuple

@@ -108,7 +108,7 @@ def _repeated_share(codes: Codes, size: int, seen_in: NDArray, stamp: int) -> fl
 
 @inlined
 def _complementarity(rungs: NDArray) -> tuple[int, float]:
-    """Return the rungs from the innermost pair to the outermost, and the share that are Watson-Crick pairs."""
+    """Return the rungs from the innermost pair to the outermost, and their share of Watson-Crick pairs."""
     innermost, outermost, complementary = len(rungs), 0, 0
     for rung in range(len(rungs)):
         five, three, paired = rung_parts(rungs[rung])

@@ -40,7 +40,7 @@ def _texts(reference: Reference) -> dict[str, NDArray]:
 
 
 def _matches_on_arms(verdicts: Verdicts, sites: Rows) -> Rows:
-    """Return ``[site, arm]``: a match of the site's family, or -1. Of shifted ones, the most widespread wins."""
+    """Return ``[site, arm]``: a match of the site's family, or -1. Of shifted ones, the commonest wins."""
     matches, best = verdicts.matches, verdicts.sites["match"].to_numpy()
     site, arm, family = (matches[name].to_numpy() for name in ("site", "arm", "family"))
     kin = (best[site] >= 0) & (family == family[best[site]]) & (matches["likeness"].to_numpy() > 0)
@@ -94,10 +94,10 @@ def _find_all(matures: NDArray, surroundings: list[str], near: Rows) -> Rows:
 
 
 def describe_precursors(verdicts: Verdicts, sites: Rows, reference: Reference) -> pd.DataFrame:
-    """Return what :func:`locate` does, with the matures' sequences and all that the reference says of each site.
+    """Return what :func:`locate` does, with the matures' sequences and all that the reference says.
 
-    ``known_5p`` and ``known_3p`` are the reference's matures on it, or -1. A known hairpin gets its own matures,
-    a homologue those of its family, and the network places the rest.
+    ``known_5p`` and ``known_3p`` are the reference's matures on a site, or -1. A known hairpin gets its own
+    matures, a homologue those of its family, and the network places the rest.
     """
     texts, packed = reference.derived(_texts), verdicts.reading.packed
     on_arms = _matches_on_arms(verdicts, sites)

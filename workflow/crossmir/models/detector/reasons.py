@@ -1,4 +1,4 @@
-"""What speaks against a rejected hairpin, in words. These rules describe a rejection; they do not decide it."""
+"""What speaks against a rejected hairpin, in words. These rules describe a rejection, and decide nothing."""
 
 import numpy as np
 import pandas as pd
@@ -44,7 +44,7 @@ def _is_inverted_repeat(measures: pd.DataFrame) -> pd.Series:
 def give_reasons(verdicts: Verdicts, rejected: pd.DataFrame, precursors: Packed) -> list[str]:
     """Name the faults of each row of ``predict``'s table.
 
-    Rows also need their best ``site`` with its ``log_ratio`` and ``ambiguous`` share, and their ``stablest_site``.
+    Rows also need their best ``site``, its ``log_ratio`` and ``ambiguous`` share, and a ``stablest_site``.
     """
     sites = rejected["site"].to_numpy()
     measures, clear = _measure_sites(verdicts, sites), rejected["ambiguous"].to_numpy() == 0

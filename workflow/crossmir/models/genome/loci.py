@@ -64,9 +64,9 @@ def score_loci(
 ) -> pd.DataFrame:
     """Return the best hit of each locus with its ``copies`` and probabilities, the most probable first.
 
-    A hairpin with many copies is far more often a transposon than a miRNA family, so beyond five its prior odds
-    fall with their square, unless it holds a conserved or curated mature. A locus with a known mature counts its
-    copies among such loci alone, so that it scores the same wherever else a search has looked.
+    A hairpin with many copies is far more often a transposon than a miRNA family, so beyond five its prior
+    odds fall with their square, unless it holds a conserved or curated mature. A locus with a known mature
+    counts its copies among such loci alone, so that it scores the same wherever else a search has looked.
     """
     odds, loci = read_odds(prior), merge_hits(pd.concat(hits, ignore_index=True))
     matures = loci[["known_5p", "known_3p"]].to_numpy()

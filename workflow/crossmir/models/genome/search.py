@@ -35,7 +35,8 @@ def genome_judge(detector: Detector, reference: Reference, kingdom: str | None =
         raise DataError(f"there is no setting for the kingdom {kingdom!r}; {suggest(kingdom, KINGDOMS)}")
     if KINGDOMS.index(kingdom) not in own:
         raise DataError(
-            f"the species is of the kingdom {kingdom_of(reference.lineage)}, not {kingdom}; give one of the two"
+            f"the species is of the kingdom {kingdom_of(reference.lineage)}, not {kingdom}; "
+            "give one of the two"
         )
     return Judge(detector, reference, (KINGDOMS.index(kingdom),), GENOME)
 
@@ -46,7 +47,7 @@ def context(judge: Judge) -> int:
 
 
 def describe_sites(verdicts: Verdicts, sites: Rows, reference: Reference) -> pd.DataFrame:
-    """Return each site's precursor with its ``sequence``, in which ``CUTS`` are positions, and its log ratios."""
+    """Return each site's precursor with its log ratios and ``sequence``, in which ``CUTS`` are positions."""
     precursors = describe_precursors(verdicts, sites, reference)
     cuts, starts = precursors[list(CUTS)].to_numpy(), precursors["start"].to_numpy()
     precursors[list(CUTS)] = np.where(cuts == NOWHERE, NOWHERE, cuts - starts[:, None])
@@ -56,7 +57,7 @@ def describe_sites(verdicts: Verdicts, sites: Rows, reference: Reference) -> pd.
 
 
 def search_piece(piece: list[Segment], judge: Judge) -> pd.DataFrame:
-    """Return the sites that look at all like precursors, as :func:`describe_sites` does but on their contigs."""
+    """Return the sites that look at all like precursors, described and placed on their contigs."""
     packed = both_strands(pack(segment.sequence for segment in piece))
     verdicts = judge.weigh_stable(packed)
     sites = np.flatnonzero(verdicts.sites["log_ratio"] >= WEAKEST_HIT)

@@ -1,4 +1,4 @@
-"""Sequences without miRNA genes: genomes, the flanks of known hairpins, other RNAs, transposons and repeats."""
+"""Sequences without miRNA genes: genomes, the flanks of known hairpins, other RNAs and repeats."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
@@ -64,7 +64,7 @@ def genome_blocks(
 ) -> list[str]:
     """Return a sample's blocks, with N in place of the species' own hairpins and of whatever is like a gene.
 
-    Only exact copies of the hairpins go. Some are repeats, whose other copies are what a detector must reject.
+    Only exact copies of the hairpins go. Some are repeats, whose other copies a detector must reject.
     """
     contigs = (
         "".join(parts) for header, parts in stream_fasta(path) if header.id in (sample.contigs or [header.id])
@@ -136,7 +136,7 @@ def collect_backgrounds(
     seed: int,
     made_up: int = _MADE_UP,
 ) -> pd.DataFrame:
-    """Return ``source`` and ``sequence``, with the ``group``, ``species`` and ``taxon`` that folds hold out."""
+    """Return ``source`` and ``sequence``, with the ``group``, ``species`` and ``taxon`` that folds go by."""
     curated = [gene.window[gene.start : gene.end] for gene in genes[genes["role"] == CURATED].itertuples()]
     hairpins = mirbase.hairpins
     known = [*curated, *hairpins["sequence"]]
@@ -170,6 +170,6 @@ def collect_backgrounds(
 
 
 def graft_donors(backgrounds: pd.DataFrame) -> list[str]:
-    """Return flanks that any model may see: unmasked ones from outside all clades whose genomes are tested."""
+    """Return flanks that any model may see: unmasked ones from outside all the clades that are tested."""
     flanks = backgrounds[(backgrounds["source"] == FLANKS) & ~backgrounds["sequence"].str.contains("N")]
     return flanks.loc[~within(flanks["taxon"], set().union(*HELD_OUT_CLADES.values())), "sequence"].tolist()

@@ -113,7 +113,7 @@ def _matches(judge: Judge, packed: Packed) -> pd.DataFrame:
 
 
 def _gene_matches(judge: Judge, genes: pd.DataFrame, seed: int) -> Iterator[pd.DataFrame]:
-    """Yield the best match at each gene's own matures, with its ``share``, in full flanks and in short ones."""
+    """Yield the best match at each gene's own matures with its ``share``, in full and in short flanks."""
     for flanks in np.full((2, len(genes)), FLANK), short_flanks(len(genes), generator(seed, "known genes")):
         packed, places = cut_genes(genes, flanks)
         matches = _matches(judge, packed)
@@ -127,7 +127,7 @@ def _gene_matches(judge: Judge, genes: pd.DataFrame, seed: int) -> Iterator[pd.D
 def _fit_likeness(
     detector: Detector, held_out: HeldOut, references: tuple[Reference, Reference]
 ) -> NDArray[np.float64]:
-    """Genes against chance matches. Half of the genes have their own species in the reference, and half no near kin."""
+    """Weigh genes against chance matches. Half have their species in the reference, and half no near kin."""
     real, false = [], []
     for kingdom, share in (ANIMAL, 0.8), (PLANT, 0.2):
         genes = held_out.genes(kingdom)
@@ -154,7 +154,7 @@ def _fit_likeness(
 def _fit_trust(
     detector: Detector, held_out: HeldOut, reference: Reference
 ) -> tuple[NDArray[np.float64], float]:
-    """Entries of miRBase that MirGeneDB confirms against the others. Also return how many others there are to one."""
+    """Weigh miRBase's entries that MirGeneDB confirms against the doubtful, and return their odds too."""
     entries = held_out.all_genes.query("kingdom == 'animal' and flanked")
     entries = entries[~within(entries["taxon"], KNOWN_GENE_TESTS)]
     judge, classes = Judge(detector, reference, (ANIMAL,), GENOME), []

@@ -1,4 +1,4 @@
-"""The detector on the benchmark of deepMiRGene (Park et al. 2017): as it is, and with trees fitted to that data."""
+"""The detector on the benchmark of deepMiRGene (Park et al. 2017), as it is and with trees fitted to it."""
 
 from collections.abc import Iterable, Mapping
 

@@ -1,8 +1,8 @@
 """What each model may learn from.
 
-Families are dealt into four folds. A fold's model sees none of its families, none of a third of the species, and
-neither genes nor DNA of the clades whose genomes test it. The design was chosen, and all weights of evidence are
-fitted, on the validation fold alone.
+Families are dealt into four folds. A fold's model sees none of its families, none of a third of the species,
+and neither genes nor DNA of the clades whose genomes test it. The design was chosen, and all weights of
+evidence are fitted, on the validation fold alone.
 """
 
 from collections.abc import Collection
@@ -30,7 +30,7 @@ TESTED_GENOMES = {
 }
 
 VALIDATION_GROUPS = project_file("resources", "validation_groups.txt")
-"""A random quarter of the groups. It is fixed, so that no seed can move into a test what the design was chosen on."""
+"""A random quarter of the groups, fixed so that no seed can test on what the design was chosen on."""
 
 _SPECIES_FOLDS = 3
 
@@ -57,5 +57,5 @@ def new_species(rows: pd.DataFrame, fold: str, seed: int) -> pd.Series:
 
 
 def seen(rows: pd.DataFrame, fold: str, seed: int) -> pd.Series:
-    """Return whether the fold's model may learn from each row, which has ``group``, ``species`` and ``taxon``."""
+    """Return whether the fold's model may learn from each row, by its group, species and taxon."""
     return ~new_groups(rows, fold, seed) & ~new_species(rows, fold, seed)

@@ -20,9 +20,9 @@ from crossmir.sequences.encoding import pack
 from crossmir.sequences.fasta import Record
 
 CURATED, WELL_FORMED, DOUBTFUL = "curated", "well-formed", "doubtful"
-"""The roles. Curated genes are MirGeneDB's, and those of conserved plant families. Well-formed ones have a duplex
-with the right overhangs, in species that MirGeneDB lacks, and serve for training alone. Doubtful entries of miRBase
-are those that MirGeneDB left out, and serve only to learn what to trust."""
+"""The roles. Curated genes are MirGeneDB's, and those of conserved plant families. Well-formed ones have a
+duplex with the right overhangs, in species that MirGeneDB lacks, and serve for training alone. Doubtful
+entries of miRBase are those that MirGeneDB left out, and serve only to learn what to trust."""
 
 FLANK = 100
 PLACES = ["start", "end", *CUTS]
@@ -95,7 +95,7 @@ def _mirgenedb_genes(mirgenedb: Reference, windows: dict[str, Window]) -> pd.Dat
 
 
 def _add_spans(genes: pd.DataFrame) -> pd.DataFrame:
-    """Add ``start`` and ``end``. A lone mature's partner gives the other end, if it lies in a clean duplex."""
+    """Add ``start`` and ``end``. A lone mature's partner gives the other end, if their duplex is clean."""
     packed = pack(genes["window"])
     spans = []
     for cuts, partners in zip(
@@ -121,7 +121,7 @@ def _mirbase_genes(mirbase: Reference, curated: pd.DataFrame, windows: dict[str,
     )
     animal, covered = entries["kingdom"] == "animal", entries["species"].isin(curated["species"])
     well_formed = entries["overhang_error"] <= _MOST_OVERHANG_ERROR
-    # A lone mature on a plant's long stem cannot be checked, but a second one that fits no duplex shows an error.
+    # A lone mature cannot be checked, but a second one that fits no duplex shows an error.
     conserved = (entries["family_genera"] >= _CONSERVED_GENERA) & (
         well_formed | entries["overhang_error"].isna()
     )
@@ -171,7 +171,7 @@ def collect_genes(mirgenedb: Reference, mirbase: Reference, windows: dict[str, W
 
 
 def graft_flanks(genes: pd.DataFrame, flanks: list[str], random: np.random.Generator) -> pd.DataFrame:
-    """Give other DNA as flanks to the plant hairpins that have none; miRBase's own ends hold their lower stems."""
+    """Give other DNA as flanks to the plant hairpins without any; miRBase's ends hold their lower stems."""
     bare = genes.loc[(genes["kingdom"] == "plant") & ~genes["flanked"], "window"]
     windows = {
         row: (flanks[before][:FLANK] + hairpin + flanks[after][-FLANK:], FLANK)

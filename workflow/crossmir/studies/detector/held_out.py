@@ -66,7 +66,7 @@ class HeldOut:
     def look_alikes(
         self, source: str, kingdom: int, network: LadderNetwork, count: int, flanks: tuple[int, ...]
     ) -> Packed:
-        """Return up to ``count`` of a source's stable stem-loops, cut like precursors with each of the flanks."""
+        """Return up to ``count`` of a source's stable stem-loops, cut like precursors with each flank."""
         examples = self.stem_loops(source, kingdom)
         stable = np.flatnonzero(examples.stem_loops.margins >= STABLE_MARGIN)
         examples = examples.take(

@@ -1,7 +1,6 @@
 """Fit the ladder network with PyTorch, which only the building of the shipped model needs."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -16,30 +15,17 @@ from crossmir.models.detector.ladders import (
     NOWHERE,
     RUNG_KINDS,
     SYMBOLS,
-    make_rung,
     rung_parts,
 )
 from crossmir.models.detector.reading import CUTS, KINGDOMS, SCORE_OFFSET, START_5P, Rows
 from crossmir.sequences.encoding import A, C, G, N, U
+from crossmir.studies.detector.lessons import Lessons, mutate
 
 _DILATIONS = (1, 2, 4, 8, 16, 1)
 _DISTANCE_KNOTS = 46  # the effect of a rung's distance from the loop is interpolated between these
 _LEARNING_RATE = 5e-3
 _CUT_LOSS = 0.15
 _ROUND_TO = 1024  # few distinct shapes let the convolutions reuse their plans
-_WATSON_CRICK = np.array([(A, U), (U, A), (C, G), (G, C)])
-
-
-class Lessons(NamedTuple):
-    """Ladders to learn from. Number ``k`` has the rungs ``firsts[k]:firsts[k] + counts[k]``."""
-
-    rungs: NDArray[np.uint8]
-    firsts: Rows
-    counts: Rows
-    kingdoms: Rows
-    real: NDArray[np.bool_]
-    cuts: Rows
-    """``[ladder, CUTS]``: the true rung, or ``NOWHERE``."""
 
 
 def _rung_traits() -> torch.Tensor:
@@ -79,7 +65,7 @@ class Model(nn.Module):
         ].T.contiguous()
 
     def forward(self, rungs: NDArray, counts: Rows) -> torch.Tensor:
-        """Return ``[ladder, rung, output]`` for ladders end to end. Rungs past a ladder's end are very low."""
+        """Return ``[ladder, rung, output]`` for ladders end to end, and very low values past their ends."""
         # All ladders lie in one row, too far apart to see each other, so that none is padded to the longest.
         firsts = np.cumsum(counts + FURTHEST_NEIGHBOUR) - counts - FURTHEST_NEIGHBOUR
         distances = np.arange(counts.max())
@@ -117,17 +103,6 @@ class Model(nn.Module):
         return LadderNetwork(
             **{name: tensor.detach().numpy().copy(order="C") for name, tensor in tensors.items()}
         )
-
-
-def mutate(rungs: NDArray[np.uint8], share: float, random: np.random.Generator) -> NDArray[np.uint8]:
-    """Give a share of the rungs other bases in the same shape, so that no family is learnt by heart."""
-    chosen, mutated = np.flatnonzero(random.random(len(rungs)) < share), rungs.copy()
-    five, three, paired = rung_parts.py_func(rungs[chosen])  # type: ignore[attr-defined]
-    symbols = np.column_stack([five, three])
-    loose = np.where((symbols != N) & (symbols != GAP), random.integers(A, U + 1, symbols.shape), symbols)
-    symbols = np.where(paired[:, None], random.choice(_WATSON_CRICK, len(chosen)), loose)
-    mutated[chosen] = make_rung.py_func(*symbols.T, paired)  # type: ignore[attr-defined]
-    return mutated
 
 
 class Trainer:

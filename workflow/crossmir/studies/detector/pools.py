@@ -113,7 +113,7 @@ def in_short_flanks(genes: pd.DataFrame, kingdom: int, random: np.random.Generat
 
 
 def mirror_genes(genes: pd.DataFrame) -> pd.DataFrame:
-    """Return the other strand of each gene, whose stem-loop has its ends at the same distance from the loop."""
+    """Return the other strand of each gene, with its ends at the same distance from the loop."""
     lengths = genes["window"].str.len() + _OVERHANG * genes["flanked"]
     return genes.assign(
         window=genes["window"].map(reverse_complement),
@@ -142,7 +142,7 @@ def _stem_loop_batches(packed: Packed, lengths_of: int, least_margin: float) -> 
 
 
 def fold_backgrounds(backgrounds: pd.DataFrame, seed: int) -> dict[str, Pool]:
-    """Return the stable stem-loops of each source. Some of those in animal DNA are to be judged as plants'."""
+    """Return the stable stem-loops of each source. Some in animal DNA are to be judged as plants'."""
     pools = {}
     for source, records in backgrounds.groupby("source"):
         packed, labels = pack(records["sequence"]), records.index.to_numpy()

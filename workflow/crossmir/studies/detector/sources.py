@@ -44,7 +44,7 @@ WINDOWS = [
     _derived("loci/mirbase22_ath_flanked.fa.gz", "https://github.com/bioinfoUQAM/mirLibSpark", 324),
     _derived("loci/mirbase22_brassica_flanked.fa.gz", "https://github.com/jeremy-storring/jbrowse_test", 107),
 ]
-"""Hairpins of miRBase 22 in their genomic flanks. ``hairpin=START-END`` in a header is 0-based and half-open."""
+"""Hairpins of miRBase 22 in their genomic flanks. A header's ``hairpin=START-END`` is as in BED."""
 
 GENOMES = {
     "human": _derived(

@@ -38,7 +38,7 @@ def _share(genes: pd.DataFrame, hits: pd.Series) -> tuple:
 
 
 def recall_table(genes: pd.DataFrame, loci: pd.DataFrame) -> pd.DataFrame:
-    """Return the share of genes that outscore all but some false loci per Mb of each genome, by its own model."""
+    """Return the share of genes that outscore all but some false loci per Mb, by each genome's own model."""
     rows = []
     for (fold, genome, kingdom, megabases), false in loci.groupby(["fold", "genome", "kingdom", "megabases"]):
         falling = np.sort(false["score"])[::-1]
@@ -131,7 +131,7 @@ def call_table(candidates: pd.DataFrame) -> pd.DataFrame:
 
 
 def known_table(known: pd.DataFrame) -> pd.DataFrame:
-    """Return, by species and role, the shares called with and without the reference, and with the right family."""
+    """Return the shares that are called with and without the reference, and that get the right family."""
     rows = known.assign(
         called_by_structure=known["structure_probability"] >= CALL_FROM,
         right_family=known["right_family"].astype(float).where(known["role"] == CURATED),

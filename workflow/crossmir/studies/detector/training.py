@@ -1,4 +1,4 @@
-"""Fit the two learners of structure. Between rounds, the network picks the negatives that it finds hardest."""
+"""Fit the two learners of structure. Between rounds, the network picks the hardest negatives."""
 
 import logging
 from collections.abc import Iterator, Mapping
@@ -27,7 +27,8 @@ from crossmir.studies.detector.backgrounds import (
 )
 from crossmir.studies.detector.folds import seen
 from crossmir.studies.detector.genes import CURATED, DOUBTFUL
-from crossmir.studies.detector.network_training import Lessons, Trainer
+from crossmir.studies.detector.lessons import Lessons, splice
+from crossmir.studies.detector.network_training import Trainer
 from crossmir.studies.detector.pools import (
     GeneExamples,
     Pool,
@@ -36,7 +37,6 @@ from crossmir.studies.detector.pools import (
     mirror_genes,
     rungs_of,
 )
-from crossmir.studies.detector.splicing import splice
 
 Random = np.random.Generator
 

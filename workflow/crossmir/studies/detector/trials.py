@@ -1,4 +1,4 @@
-"""Put a fold's detector to its tests, through the judge that the commands use. Each test gives rows of scores."""
+"""Put a fold's detector to its tests, through the judge that the commands use. Each gives rows of scores."""
 
 from collections.abc import Iterator, Sequence
 
@@ -41,7 +41,7 @@ _BASES_AT_ONCE = 300_000
 
 
 def _best_sites(judge: Judge, genes: pd.DataFrame) -> pd.DataFrame:
-    """Return the ``score`` of the best precursor that covers half of each gene, and its errors in ``CUTS``."""
+    """Return the ``score`` of the best precursor over half of each gene, and its errors in ``CUTS``."""
     packed, places = cut_genes(genes, (FLANK, FLANK))
     verdicts = judge.weigh_stable(packed)
     sites = np.arange(len(verdicts.sites))
@@ -61,7 +61,7 @@ def _best_sites(judge: Judge, genes: pd.DataFrame) -> pd.DataFrame:
 
 
 def score_genes(detector: Detector, held_out: HeldOut) -> pd.DataFrame:
-    """Return each gene's ``score`` in a scan, its other strand's ``mirror_score``, and its errors in ``CUTS``."""
+    """Return each gene's ``score`` in a scan, its other strand's ``mirror_score``, and errors in ``CUTS``."""
     tables = []
     for kingdom in range(len(KINGDOMS)):
         judge, genes = Judge(detector, load_reference(["none"]), (kingdom,), GENOME), held_out.genes(kingdom)
@@ -116,7 +116,7 @@ def _candidates(detector: Detector, held_out: HeldOut) -> Iterator[pd.DataFrame]
 
 
 def score_candidates(detector: Detector, held_out: HeldOut, mirbase: Reference) -> pd.DataFrame:
-    """Return the ``probability`` from structure of each ``kind`` of candidate, and its ``stratum`` of length and G + C."""
+    """Return the ``kind`` of each candidate, its ``probability`` from structure, and its ``stratum``."""
     hairpins = mirbase.hairpins
     unseen = new_species(hairpins, held_out.fold, held_out.seed) | (hairpins["kingdom"] == "virus")
     roles = hairpins["id"].map(held_out.all_genes.drop_duplicates("id").set_index("id")["role"])
@@ -132,7 +132,7 @@ def score_candidates(detector: Detector, held_out: HeldOut, mirbase: Reference) 
 
 
 def score_known_genes(detector: Detector, genes: pd.DataFrame, clades: Sequence[str]) -> pd.DataFrame:
-    """Return whether ``predict`` calls some clades' curated genes and doubtful entries, and gets the family right."""
+    """Return whether ``predict`` calls some clades' genes and doubtful entries, with the right family."""
     reference = load_reference()
     precursors = pd.Series(unpack(cut_genes(genes, (0, 0))[0]), genes.index)
     curated = (genes["role"] == CURATED) & (genes["kingdom"] == "animal")
