@@ -55,7 +55,6 @@ def _columns(reference: Reference) -> dict[str, NDArray]:
         & (kingdoms.isin((own, "")) | (not own)).to_numpy(bool)[:, None],
         "arm": pd.Index(ARMS).get_indexer(matures["arm"]),
         "family": matures.groupby(["kingdom", "family"]).ngroup().to_numpy(np.int64),
-        "length": matures["sequence"].str.len().to_numpy(np.int64),
         "curated": curated,
         "log_orders": np.log(conserved),
         "log_genera": np.log(matures["genera"].to_numpy(float)),
@@ -71,13 +70,13 @@ def _columns(reference: Reference) -> dict[str, NDArray]:
 
 
 def find_matches(packed: Packed, reference: Reference, kingdoms: tuple[int, ...]) -> pd.DataFrame:
-    """Return ``position``, ``mature``, ``mismatches`` and ``length`` of these kingdoms' known matures."""
+    """Return ``position``, ``mature``, ``mismatches`` and ``known_arm`` of these kingdoms' matures."""
     known = reference.derived(_columns)
     found = find_matures(packed, reference, int(_MISMATCHES_BY_ORDERS.max()))
     matures = found["mature"].to_numpy()
     near = found["mismatches"].to_numpy() <= known["most_mismatches"][matures]
     suited = known["suits"][matures][:, list(kingdoms)].any(axis=1)
-    return found.assign(length=known["length"][matures])[near & suited].reset_index(drop=True)
+    return found.assign(known_arm=known["arm"][matures])[near & suited].reset_index(drop=True)
 
 
 def pair_up(starts: Rows, ends: Rows, positions: Rows) -> tuple[Rows, Rows]:
@@ -105,7 +104,7 @@ def describe_matches(
     table = {name: column.to_numpy()[match] for name, column in matches.items()}
     matures, mismatches = table["mature"], table["mismatches"]
     family_on_site = (site * (known["family"].max(initial=0) + 1) + known["family"][matures]) * 2
-    other_arm = known["arm"][matures] == 1 - arms
+    other_arm = table["known_arm"] == 1 - arms
     table |= {
         name: known[name][matures] for name in ("family", "curated", *LIKENESS, *TRUST) if name in known
     }

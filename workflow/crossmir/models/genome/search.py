@@ -18,7 +18,7 @@ from crossmir.models.detector.precursors import describe_precursors
 from crossmir.models.detector.reading import CUTS, KINGDOMS, LENGTH_CLASSES, Rows
 from crossmir.models.genome.pieces import PIECE_BASES, Segment, genome_pieces
 from crossmir.parallel import available_cores, ordered_map
-from crossmir.sequences.encoding import cut_out, pack, unpack
+from crossmir.sequences.encoding import Packed, cut_out, pack, unpack
 from crossmir.sequences.strands import both_strands
 from crossmir.suggestions import suggest
 
@@ -56,28 +56,34 @@ def describe_sites(verdicts: Verdicts, sites: Rows, reference: Reference) -> pd.
     return precursors.assign(sequence=pd.array(sequences, "str")).join(scores)
 
 
-def search_piece(piece: list[Segment], judge: Judge) -> pd.DataFrame:
-    """Return the sites that look at all like precursors, described and placed on their contigs."""
-    packed = both_strands(pack(segment.sequence for segment in piece))
-    verdicts = judge.weigh_stable(packed)
-    sites = np.flatnonzero(verdicts.sites["log_ratio"] >= WEAKEST_HIT)
-    hits = describe_sites(verdicts, sites, judge.reference)
-    is_minus, lengths = (
-        hits["start"].to_numpy() >= len(packed.codes) // 2,
-        (hits["end"] - hits["start"]).to_numpy(),
-    )
-    forward = np.where(is_minus, len(packed.codes) - hits["end"], hits["start"])
-    owners = packed.owners(forward)
-    segments = pd.DataFrame(piece).iloc[owners].reset_index(drop=True)
-    starts = segments["offset"] + forward - packed.starts[owners]
-    hits = hits.assign(
+def strands_of(piece: list[Segment]) -> Packed:
+    """Return both strands of a piece's segments."""
+    return both_strands(pack(segment.sequence for segment in piece))
+
+
+def place_on_contigs(hits: pd.DataFrame, piece: list[Segment], strands: Packed) -> pd.DataFrame:
+    """Turn ``start`` and ``end`` in a piece's strands into places as in BED, and keep what the piece owns."""
+    is_minus = hits["start"].to_numpy() >= len(strands.codes) // 2
+    forward = np.where(is_minus, len(strands.codes) - hits["end"], hits["start"])
+    owners = strands.owners(forward)
+    segments = pd.DataFrame(piece).iloc[owners].set_axis(hits.index)
+    starts = segments["offset"] + forward - strands.starts[owners]
+    placed = hits.assign(
         contig_number=segments["contig_number"],
         contig=segments["contig"],
         start=starts,
-        end=starts + lengths,
+        end=starts + hits["end"] - hits["start"],
         strand=pd.array(np.where(is_minus, "-", "+"), "str"),
     )
-    return hits[(segments["start"] <= starts) & (starts < segments["end"])].reset_index(drop=True)
+    return placed[(segments["start"] <= starts) & (starts < segments["end"])].reset_index(drop=True)
+
+
+def search_piece(piece: list[Segment], judge: Judge) -> pd.DataFrame:
+    """Return the sites that look at all like precursors, described and placed on their contigs."""
+    strands = strands_of(piece)
+    verdicts = judge.weigh_stable(strands)
+    sites = np.flatnonzero(verdicts.sites["log_ratio"] >= WEAKEST_HIT)
+    return place_on_contigs(describe_sites(verdicts, sites, judge.reference), piece, strands)
 
 
 def search_genome(
