@@ -47,7 +47,7 @@ def windows_around(packed: Packed, positions: Rows, arms: Rows, kingdom: int) ->
 
 
 def find_homologues(piece: list[Segment], judge: Judge) -> pd.DataFrame:
-    """Return those hits of ``search_piece`` that hold a known mature, without folding the rest of the piece."""
+    """Return those hits of ``search_piece`` that hold a known mature, and fold nothing else."""
     strands = strands_of(piece)
     anchors = find_matches(strands, judge.reference, judge.kingdoms)
     windows = windows_around(
