@@ -20,7 +20,9 @@ dependencies:
       - configargparse==1.10.2
       - connection-pool==0.0.3
       - contourpy==1.3.3
+      - cutadapt==5.2
       - cycler==0.12.1
+      - dnaio==1.2.4
       - docutils==0.22.4
       - dpath==2.2.0
       - fastjsonschema==2.22.3

@@ -9,7 +9,8 @@ from check_python import WITH_A_COMPILER, WITH_ALL_WHEELS
 
 from crossmir.paths import project_file
 
-PLATFORMS = ("x86_64-manylinux_2_28", "aarch64-manylinux_2_28", "aarch64-apple-darwin")
+ARM_LINUX = "aarch64-manylinux_2_28"
+PLATFORMS = ("x86_64-manylinux_2_28", ARM_LINUX, "aarch64-apple-darwin")
 OLDEST_MACOS = "14.0"
 PURE_PYTHON = ("connection-pool", "matplotlib-venn")  # they have no wheel, and need none
 
@@ -27,7 +28,11 @@ def resolve(*arguments: str, pins: str = "") -> str:
 def check_wheels(pins: str) -> None:
     """Stop if some supported Python or platform would have to compile more than the docs say."""
     for platform, python in product(PLATFORMS, (*WITH_ALL_WHEELS, *WITH_A_COMPILER)):
-        from_source = (*PURE_PYTHON, "immutables") if python in WITH_A_COMPILER else PURE_PYTHON
+        from_source: tuple[str, ...] = (
+            (*PURE_PYTHON, "immutables") if python in WITH_A_COMPILER else PURE_PYTHON
+        )
+        if python in WITH_A_COMPILER or platform == ARM_LINUX:
+            from_source += ("cutadapt", "dnaio")
         resolve(
             *("-", "--python-platform", platform, "--python-version", python),
             *("--only-binary", ":all:", "--no-binary", ",".join(from_source)),
