@@ -24,7 +24,9 @@ def suits() -> bool:
     if find_spec("ensurepip") is None:  # Debian packages it apart, as python3-venv
         return False
     version = sysconfig.get_python_version()
-    return version in WITH_ALL_WHEELS or (version in WITH_A_COMPILER and can_compile())
+    if version in WITH_ALL_WHEELS and platform.machine() != "aarch64":  # cutadapt has no wheel for ARM Linux
+        return True
+    return version in WITH_ALL_WHEELS + WITH_A_COMPILER and can_compile()
 
 
 if __name__ == "__main__":

@@ -250,6 +250,12 @@ rule detector_benchmarks:
         rules.run_deepmirgene_benchmark.output,
 
 
+rule scan_benchmarks:
+    """Of those, the recall against false loci per Mb in four genomes."""
+    input:
+        expand(rules.summarise_detector_trials.output.recall, split="test"),
+
+
 rule model_benchmarks:
     """The evaluation of both models."""
     input:
