@@ -82,8 +82,18 @@ yousef:
 
 scan: # for the target scan
   genome: genome.fa.gz
-  kingdom: animal
+  species: null
+  kingdom: null # that of the species, or else animal
+  reference: [] # added to miRBase 21
+  without: []
   model: null # the shipped detector
   prior: "1:10000"
   min_probability: 0
   jobs: 8
+
+annotate: # for the target annotate
+  genomes: null # a table with the columns name, genome, species and reads
+  reference: []
+  without: []
+  model: null
+  min_probability: 0.5

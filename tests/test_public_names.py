@@ -43,8 +43,8 @@ def test_the_light_modules_load_nothing_heavy():
 def test_the_workflow_has_the_defaults_of_the_commands():
     config = yaml.safe_load(project_file("config", "config.yaml").read_text())
     assert (config["seed"], config["lopes"]["shuffles"]) == (defaults.SEED, defaults.SHUFFLES)
-    assert [config["scan"][key] for key in ("kingdom", "prior", "min_probability")] == [
-        defaults.KINGDOM,
+    assert config["annotate"]["min_probability"] == defaults.GENE_PROBABILITY
+    assert [config["scan"][key] for key in ("prior", "min_probability")] == [
         defaults.GENOME_PRIOR,
         defaults.MIN_PROBABILITY,
     ]

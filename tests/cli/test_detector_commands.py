@@ -1,4 +1,5 @@
 import io
+import re
 import subprocess
 import sys
 
@@ -24,7 +25,8 @@ def scanned(tmp_path_factory):
     (folder / "genome.fa").write_text(f">chr;1=<b>%\n{genome}\n")
     outputs = ["-o", "loci.gff3", "--bed", "loci.bed", "--fasta", "loci.fa", "--report", "loci.html"]
     result = crossmir("scan", "genome.fa", *outputs, cwd=folder)
-    assert (result.returncode, result.stderr) == (0, "")
+    assert result.returncode == 0, result.stderr
+    assert re.match(r"Found \d+ loci; expect .* of them to be false", result.stderr)
     return folder
 
 

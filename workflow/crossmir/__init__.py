@@ -11,6 +11,7 @@ __all__ = [
     "Detector",
     "Record",
     "SampleSummary",
+    "annotate",
     "features",
     "fold",
     "load_detector",
@@ -26,6 +27,7 @@ _MODULE_OF = {
     "Detector": "models.detector.model",
     "Record": "sequences.fasta",
     "SampleSummary": "models.origin.expectation",
+    "annotate": "api",
     "fold": "api",
     "load_detector": "models.detector.model",
     "origin": "api",
@@ -36,7 +38,7 @@ _MODULE_OF = {
 }
 
 if TYPE_CHECKING:
-    from crossmir.api import features, fold, origin, predict, scan, train
+    from crossmir.api import annotate, features, fold, origin, predict, scan, train
     from crossmir.errors import DataError
     from crossmir.models.detector.model import Detector, load_detector
     from crossmir.models.origin.expectation import SampleSummary

@@ -15,6 +15,7 @@ from crossmir.defaults import (
     CANDIDATE_PRIOR,
     CONFIDENCE,
     FEATURE_SET,
+    GENE_PROBABILITY,
     GENOME_PRIOR,
     MIN_PROBABILITY,
     SEED,
@@ -110,6 +111,50 @@ def scan(
     return rank_loci(search_genome(genome, judge, threads), judge, prior, min_probability)
 
 
+def annotate(
+    genome: str | Path,
+    reads: Sources = (),
+    *,
+    species: str | None = None,
+    adapter: str | None = None,
+    code: str | None = None,
+    reference: Sources = (),
+    without: Taxa = (),
+    model: Detector | str | Path | None = None,
+    min_probability: float = GENE_PROBABILITY,
+    threads: int | None = None,
+) -> pd.DataFrame:
+    """Return a FASTA file's miRNA genes in its order, with coordinates as in BED.
+
+    ``reads`` are the files of small-RNA libraries, and names start with ``code``, by default that of
+    ``species``. The table's ``attrs`` hold the lineage's ``families_found`` and ``families_missing``, and the
+    lines of the ``summary`` and ``provenance``.
+    """
+    from crossmir.models.genome.gene_set import Settings, build_gene_set  # only this pays for cutadapt
+
+    settings = Settings(
+        genome,
+        _listed(reads),
+        adapter,
+        species,
+        code,
+        _listed(reference),
+        _listed(without),
+        model,
+        min_probability,
+    )
+    summary: list[str] = []
+    found = build_gene_set(settings, threads, say=summary.append)
+    expected = found.families[found.families["expected"]]
+    found.genes.attrs = {
+        "families_found": expected.loc[expected["genes"] > 0, "family"].tolist(),
+        "families_missing": expected.loc[expected["genes"] == 0, "family"].tolist(),
+        "summary": summary,
+        "provenance": found.provenance,
+    }
+    return found.genes
+
+
 def train(
     positives: Sequences,
     *,
@@ -130,11 +175,11 @@ def _detector(model: Detector | str | Path | None) -> Detector:
 
 
 def _reference(sources: Sources, without: Taxa, species: str | None) -> Reference:
-    return load_reference(
-        [sources] if isinstance(sources, str | Path) else sources,
-        without=[without] if isinstance(without, str) else without,
-        species=species,
-    )
+    return load_reference(_listed(sources), without=_listed(without), species=species)
+
+
+def _listed(one_or_many: Sources) -> list:
+    return [one_or_many] if isinstance(one_or_many, str | Path) else list(one_or_many)
 
 
 def origin(

@@ -9,4 +9,5 @@ CANDIDATE_PRIOR: Final = "1:10"
 GENOME_PRIOR: Final = "1:10000"
 KINGDOM: Final = "animal"
 MIN_PROBABILITY: Final = 0
+GENE_PROBABILITY: Final = 0.5
 CONFIDENCE: Final = 0.9

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TextIO
 
 import pandas as pd
 
@@ -32,5 +33,10 @@ def write_table(table: pd.DataFrame, path: str | Path) -> None:
     if Path(path).suffix == ".parquet":
         table.to_parquet(path, index=False)
     else:
-        table = table.apply(lambda column: inert_text(column) if column.dtype == "str" else column)
-        table.to_csv(path, sep="\t", index=False, float_format="%.6g", lineterminator="\n")
+        write_tsv(table, path)
+
+
+def write_tsv(table: pd.DataFrame, file: str | Path | TextIO) -> None:
+    """Write TSV with six significant digits, whose text no spreadsheet will run."""
+    table = table.apply(lambda column: inert_text(column) if column.dtype == "str" else column)
+    table.to_csv(file, sep="\t", index=False, float_format="%.6g", lineterminator="\n")

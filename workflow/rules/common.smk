@@ -1,7 +1,9 @@
 # Names and helpers that all rule files share.
 
+from crossmir.datasets.catalogue import users_file
 from crossmir.datasets.sources import is_address
 from crossmir.paths import project_file
+from crossmir.studies.genome.inputs import check_taxa, reference_files
 from crossmir.studies.report.contents import LOPES, PROVENANCE, REPORT_SOURCES, YOUSEF, Entry
 
 
@@ -50,6 +52,30 @@ def as_input(source):
 def sources_at(paths):
     """The Source behind each path, in a fixed order."""
     return [SOURCE_AT[path] for path in sorted(paths)]
+
+
+def judge_files(section):
+    """The model and the known miRNAs that a section of the config names."""
+    check_taxa(config[section], section)
+    model = users_file("detector.npz", config[section]["model"] or SHIPPED_DETECTOR)
+    return {
+        "model": source_file(model, optional=True),
+        "known": KNOWN_FILES,
+        "reference": optional_files(reference_files(config[section]["reference"])),
+    }
+
+
+def annotated(output):
+    """That output of every genome in the table, which the target cannot do without."""
+
+    def files(wildcards):
+        if not GENOMES:
+            raise SystemExit(
+                "error: name a table of genomes, as in --config 'annotate={genomes: genomes.tsv}'"
+            )
+        return expand(output, genome=GENOMES)
+
+    return files
 
 
 def reported(study, section, title, caption, show, link=()):

@@ -1,21 +1,30 @@
-# The genome scan, scattered over jobs. The default target does not ask for it.
+# The genome scan, scattered over jobs, and the annotation of genomes. The default target asks for neither.
 
 from crossmir.datasets.catalogue import users_file
 from crossmir.paths import PACKAGE
+from crossmir.studies.genome.inputs import read_genomes
+from crossmir.studies.settings import exit_on_data_error
 
 SHIPPED_DETECTOR = str(project_file("resources", "models", "detector.npz"))
-SCAN_MODEL = source_file(
-    users_file("detector.npz", config["scan"]["model"] or SHIPPED_DETECTOR), optional=True
-)
-SCAN_GENOME = source_file(users_file("genome.fa.gz", config["scan"]["genome"]), optional=True)
+PAGE_FILES = sorted((PACKAGE / "pages" / "candidate_page").glob("*"))
+
+with exit_on_data_error():
+    SCAN_FILES = judge_files("scan")
+    SCAN_FILES["genome"] = source_file(users_file("genome.fa.gz", config["scan"]["genome"]), optional=True)
+    ANNOTATE_FILES = judge_files("annotate")
+    GENOMES = read_genomes(config["annotate"]["genomes"])
+
+SCAN_JUDGE = {name: config["scan"][name] for name in ("kingdom", "species", "reference", "without")}
+GENOME_FILES = {
+    name: {"genome": source_file(row.genome, optional=True), "reads": optional_files(row.reads)}
+    for name, row in GENOMES.items()
+}
 
 
 rule search_genome:
     """Find and score the stem-loops in one share of the genome's pieces."""
     input:
-        genome=SCAN_GENOME,
-        model=SCAN_MODEL,
-        known=KNOWN_FILES,
+        **SCAN_FILES,
     output:
         hits="<results>/scan/hits/{share}_of_{shares}.parquet",
     log:
@@ -25,7 +34,7 @@ rule search_genome:
     resources:
         **allowance(mem_mb=1000, runtime=240),
     params:
-        kingdom=config["scan"]["kingdom"],
+        **SCAN_JUDGE,
     script:
         "../scripts/genome/search_genome.py"
 
@@ -33,14 +42,13 @@ rule search_genome:
 rule rank_loci:
     """Merge the hits into loci, and write them as GFF3, BED, FASTA and a page."""
     input:
+        **SCAN_FILES,
         hits=expand(
             rules.search_genome.output.hits,
             share=range(config["scan"]["jobs"]),
             shares=config["scan"]["jobs"],
         ),
-        model=SCAN_MODEL,
-        known=KNOWN_FILES,
-        page=sorted((PACKAGE / "pages" / "candidate_page").glob("*")),
+        page=PAGE_FILES,
     output:
         gff3="<results>/scan/loci.gff3",
         bed="<results>/scan/loci.bed",
@@ -53,7 +61,7 @@ rule rank_loci:
     resources:
         **allowance(mem_mb=1000, runtime=30),
     params:
-        kingdom=config["scan"]["kingdom"],
+        **SCAN_JUDGE,
         prior=config["scan"]["prior"],
         min_probability=config["scan"]["min_probability"],
     script:
@@ -64,3 +72,60 @@ rule scan:
     """The loci of the genome named in the setting scan.genome."""
     input:
         rules.rank_loci.output,
+
+
+rule annotate_genome:
+    """Find and name one genome's miRNA genes, from homology and its libraries."""
+    input:
+        unpack(lambda wildcards: GENOME_FILES[wildcards.genome]),
+        **ANNOTATE_FILES,
+        page=PAGE_FILES,
+    output:
+        gff3="<results>/annotate/{genome}/mirna.gff3",
+        precursors="<results>/annotate/{genome}/mirna.hairpin.fa",
+        matures="<results>/annotate/{genome}/mirna.mature.fa",
+        genes="<results>/annotate/{genome}/mirna.genes.tsv",
+        families="<results>/annotate/{genome}/mirna.families.tsv",
+        report="<results>/annotate/{genome}/mirna.html",
+    log:
+        "<logs>/annotate/{genome}.log",
+    conda:
+        ENVIRONMENT
+    threads: 2
+    resources:
+        **allowance(mem_mb=4000, runtime=120),
+    params:
+        species=lambda wildcards: GENOMES[wildcards.genome].species,
+        adapter=lambda wildcards: GENOMES[wildcards.genome].adapter,
+        code=lambda wildcards: GENOMES[wildcards.genome].code,
+        reference=config["annotate"]["reference"],
+        without=config["annotate"]["without"],
+        min_probability=config["annotate"]["min_probability"],
+    script:
+        "../scripts/genome/annotate_genome.py"
+
+
+rule compare_genomes:
+    """Count each family's genes in each genome."""
+    input:
+        families=annotated(rules.annotate_genome.output.families),
+    output:
+        table="<results>/annotate/families.tsv",
+    log:
+        "<logs>/annotate_families.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        **allowance(mem_mb=500, runtime=5),
+    params:
+        genomes=list(GENOMES),
+    script:
+        "../scripts/genome/compare_genomes.py"
+
+
+rule annotate:
+    """The miRNA genes of each genome in the table that the setting annotate.genomes names."""
+    input:
+        annotated(rules.annotate_genome.output),
+        rules.compare_genomes.output,

@@ -287,9 +287,20 @@ properties:
         type: string
         minLength: 1
       kingdom:
-        description: animal (also for viruses) or plant, which sets the longest stem-loop
-        enum: [animal, plant]
-      model:
+        description: animal (also for viruses) or plant, or null for that of the species
+        enum: [animal, plant, null]
+      species:
+        description: the organism or its nearest clade, or null
+        type: [string, "null"]
+      reference: &reference
+        description: a list of FASTA files, addresses or databases of known miRNAs, such as [mirgenedb]
+        type: array
+        items: {description: "a FASTA file, its address, a database's name or none", type: string, minLength: 1}
+      without: &without
+        description: a list of taxa to leave out of the known miRNAs, such as [Primates]
+        type: array
+        items: {description: a taxon, type: string, minLength: 1}
+      model: &detector
         description: a detector from crossmir train, or null for the shipped one
         type: [string, "null"]
       prior:
@@ -305,3 +316,20 @@ properties:
         description: the number of jobs that share the genome
         type: integer
         minimum: 1
+
+  annotate:
+    description: the settings of the annotation of genomes
+    type: object
+    additionalProperties: false
+    properties:
+      genomes:
+        description: the path of a table of genomes and their libraries
+        type: [string, "null"]
+      reference: *reference
+      without: *without
+      model: *detector
+      min_probability:
+        description: the least probability of a gene that is written
+        type: number
+        minimum: 0
+        maximum: 1

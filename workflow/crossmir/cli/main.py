@@ -11,6 +11,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
+from crossmir.cli.annotate import annotate
 from crossmir.cli.config import config
 from crossmir.cli.features import features
 from crossmir.cli.fold import fold
@@ -28,6 +29,7 @@ app.command()(fold)
 app.command()(features)
 app.command()(predict)
 app.command()(origin)
+app.command()(annotate)
 app.command()(scan)
 app.command()(train)
 app.command(cls=PassThrough, options_metavar="[--quick] [TARGETS] [SNAKEMAKE OPTIONS]")(run)
@@ -48,7 +50,7 @@ def _program(
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Fold, describe and classify microRNA precursors."""
+    """Fold, classify and annotate microRNA precursors."""
 
 
 class _Signalled(BaseException):

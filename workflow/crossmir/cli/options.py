@@ -11,6 +11,9 @@ from crossmir.errors import DataError
 Input = Annotated[
     str, typer.Argument(metavar="FILE", help="FASTA, plain or compressed; - for standard input.")
 ]
+Genome = Annotated[
+    str, typer.Argument(metavar="GENOME", help="FASTA, plain or compressed; - for standard input.")
+]
 Output = Annotated[
     str,
     typer.Option(

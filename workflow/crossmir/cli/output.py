@@ -15,6 +15,7 @@ from crossmir.errors import DataError
 from crossmir.files import written_whole
 
 _STDIN, _STDOUT = 0, 1
+_STDOUT_NAMES = "-", "/dev/stdout"
 
 
 @contextmanager
@@ -73,13 +74,23 @@ def _regular_file(path: str, standard_stream: int) -> tuple[int, int] | None:
 @contextmanager
 def _staged(path: str) -> Iterator[str | Path]:
     """Give the name to write to, and move it into place on success. Streams are written directly."""
-    if path in ("-", "/dev/stdout"):
+    if path in _STDOUT_NAMES:
         yield "-"
     elif Path(path).exists() and not (Path(path).is_file() and os.access(path, os.W_OK)):
         yield path  # a device or pipe, or else something that refuses to be opened
     else:
         with written_whole(Path(path).resolve()) as partial:
             yield partial
+
+
+def is_stream(path: str) -> bool:
+    """Tell standard output, a device or a pipe from a file."""
+    return path in _STDOUT_NAMES or (Path(path).exists() and not Path(path).is_file())
+
+
+def say(line: str) -> None:
+    """Tell the user something, on standard error."""
+    print(line, file=sys.stderr)
 
 
 @contextmanager

@@ -76,7 +76,17 @@ def predict(
         kept = [part for part in written if report]
         if report:
             from crossmir.pages.candidates import write_candidate_report
+            from crossmir.provenance import describe_file, judge_settings, provenance
 
             notes = [f"Probabilities are for a prior of {prior}; the call is at 0.5."]
             title = "Candidates" if source == "-" else Path(source).name
-            write_candidate_report(pd.concat(kept), files["report"], title=title, notes=notes)
+            inputs = {"candidates": describe_file(source), "genome": genome and describe_file(genome)}
+            settings = judge_settings(model, sources or (), without or (), species) | {"prior": prior}
+            write_candidate_report(
+                pd.concat(kept),
+                files["report"],
+                title=title,
+                notes=notes,
+                listed=("family", "evidence", "nearest", "identity", "start", "end", "note"),
+                provenance=provenance("predict", inputs | settings),
+            )

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from crossmir.cli.options import (
+    Genome,
     Model,
     Output,
     ReferenceSources,
@@ -21,9 +22,7 @@ from crossmir.defaults import (
 
 
 def scan(
-    genome: Annotated[
-        str, typer.Argument(metavar="GENOME", help="FASTA, plain or compressed; - for standard input.")
-    ],
+    genome: Genome,
     kingdom: Annotated[
         Literal["animal", "plant"] | None,
         typer.Option(help="By default that of --species, or else animal, which suits viruses too."),
@@ -46,14 +45,16 @@ def scan(
 ) -> None:
     """Find pre-miRNAs in a genome.
 
-    Writes GFF3, the most probable locus first, with the probability as the score.
+    Writes GFF3, the most probable locus first, with the probability as the score, and a summary to
+    standard error. To list only the genes that can be trusted, use 'crossmir annotate'.
     """
-    from crossmir.cli.output import open_outputs, progress
+    from crossmir.cli.output import open_outputs, progress, say
     from crossmir.datasets.reference import load_reference
     from crossmir.models.detector.model import load_detector
     from crossmir.models.genome.loci import rank_loci
-    from crossmir.models.genome.outputs import WRITERS
+    from crossmir.models.genome.outputs import WRITERS, describe_scan
     from crossmir.models.genome.search import genome_judge, search_genome
+    from crossmir.provenance import judge_settings
     from crossmir.stats.odds import read_odds
 
     with as_usage_error():
@@ -66,5 +67,10 @@ def scan(
         with progress() as show:
             hits = search_genome(genome, judge, threads, show=show)
             loci = rank_loci(hits, judge, prior, min_probability)
+            settings = judge_settings(model, sources or (), without or (), species)
+            found = describe_scan(
+                loci, genome, judge, settings | {"prior": prior, "min_probability": min_probability}
+            )
         for name, file in files.items():
-            WRITERS[name](loci, file)
+            WRITERS[name](found, file)
+    say("\n".join(found.summary))

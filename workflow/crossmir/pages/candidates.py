@@ -1,5 +1,6 @@
 """A table of candidate hairpins as one self-contained page; the browser sorts it and draws the structures."""
 
+import json
 from collections.abc import Sequence
 from importlib.metadata import version
 from typing import TextIO
@@ -10,6 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 HISTOGRAM_BINS = 20
+MOST_STACKED = 40
 
 
 def write_candidate_report(
@@ -18,12 +20,19 @@ def write_candidate_report(
     *,
     title: str,
     notes: Sequence[str] = (),
+    noun: str = "candidates",
     calls: Sequence[str] = ("pre-miRNA", "rejected", "not scored"),
+    listed: Sequence[str] | None = None,
+    stacks: pd.DataFrame | None = None,
+    families: pd.DataFrame | None = None,
+    provenance: Sequence[str] = (),
 ) -> None:
     """Write the page as HTML, for a file opened in UTF-8, with each of ``notes`` as a line under the title.
 
     The table needs ``id``, ``probability``, ``call``, ``sequence`` and ``structure`` (dot-bracket), whose
-    values may be missing. Every other column is shown under its own name. ``calls`` become filters.
+    values may be missing. Other columns are shown with the chosen row, and in the table if ``listed`` names
+    them or is not given. ``mature_5p`` and ``mature_3p`` are marked. ``calls`` become filters. ``stacks`` and
+    ``families`` are those of an annotation.
     """
     templates = Environment(
         loader=PackageLoader("crossmir.pages", "candidate_page"),
@@ -40,11 +49,31 @@ def write_candidate_report(
         version=version("crossmir"),
         counts={"all": len(table)} | {call: counts.get(call, 0) for call in calls},
         histogram=histogram.tolist(),
-        table=_as_json(table.astype({"id": "str"})),
+        noun=noun,
+        families=[] if families is None else families.to_dict("records"),
+        provenance=provenance,
+        table=_as_json(table, listed, stacks),
     )
     file.writelines(page)
 
 
-def _as_json(table: pd.DataFrame) -> Markup:
+def _stack(reads: pd.DataFrame, length: int) -> dict[str, object]:
+    """Return a hairpin's commonest reads from 5' to 3', how many others it has, and the depth of them all."""
+    changes = np.zeros(length + 1, np.int64)
+    np.add.at(changes, reads["offset"].clip(0, length), reads["count"])
+    np.subtract.at(changes, (reads["offset"] + reads["sequence"].str.len()).clip(0, length), reads["count"])
+    shown = reads.nlargest(MOST_STACKED, "count").sort_values(["offset", "count"], ascending=[True, False])
+    return {
+        "reads": shown[["offset", "sequence", "count"]].to_numpy().tolist(),
+        "others": int(reads["count"].sum() - shown["count"].sum()),
+        "depth": changes.cumsum()[:-1].tolist(),
+    }
+
+
+def _as_json(table: pd.DataFrame, listed: Sequence[str] | None, stacks: pd.DataFrame | None) -> Markup:
     """Return JSON that is safe inside a script element, where only "<" can start markup."""
-    return Markup(table.to_json(orient="split", index=False).replace("<", r"\u003c"))
+    content = json.loads(table.astype({"id": "str"}).to_json(orient="split", index=False))
+    lengths = table["sequence"].str.len().to_dict()
+    by_gene = () if stacks is None else stacks.groupby("gene")
+    content |= {"listed": listed, "stacks": {gene: _stack(reads, lengths[gene]) for gene, reads in by_gene}}
+    return Markup(json.dumps(content, separators=(",", ":")).replace("<", r"\u003c"))

@@ -7,6 +7,7 @@ import pandas as pd
 from crossmir.datasets.reference import load_reference
 from crossmir.models.detector.model import load_detector
 from crossmir.models.genome.search import genome_judge, search_genome
+from crossmir.studies.genome.inputs import reference_sources
 from crossmir.studies.jobs import start_job
 from crossmir.tables import write_table
 
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
 
 start_job(snakemake.log[0])
 share = int(snakemake.wildcards.share), int(snakemake.wildcards.shares)
-judge = genome_judge(load_detector(snakemake.input.model), load_reference(), snakemake.params.kingdom)
-hits = search_genome(snakemake.input.genome, judge, snakemake.threads, share)
+files, params = snakemake.input, snakemake.params
+sources = reference_sources(params.reference, files.reference)
+reference = load_reference(sources, without=params.without, species=params.species)
+judge = genome_judge(load_detector(files.model), reference, params.kingdom)
+hits = search_genome(files.genome, judge, snakemake.threads, share)
 write_table(pd.concat(hits), snakemake.output.hits)

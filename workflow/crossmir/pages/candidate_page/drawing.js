@@ -3,6 +3,7 @@
 // Tints of Okabe and Ito's colour-blind-safe palette; letters and shapes say all that the colours do.
 const BASE_COLOURS = { A: "#f7efa0", C: "#a9d8f4", G: "#f5c56b", U: "#e8c3d8" };
 const [INK, BACKBONE, WOBBLE] = ["#1c2430", "#8a95a3", "#c44e00"];
+const ARM_COLOURS = { "5p": "#0072b2", "3p": "#009e73" };
 const BASE_RADIUS = 0.43;
 const PIXELS_PER_STEP = 18;
 
@@ -49,8 +50,8 @@ function drawOutline(structure) {
   );
 }
 
-/** Return the full diagram, with letters, the kinds of pairs and the two ends. */
-function drawDiagram(name, sequence, structure) {
+/** Return the full diagram, with letters, the kinds of pairs, the two ends and a band under each mature. */
+function drawDiagram(name, sequence, structure, matures) {
   const layout = layOut(structure);
   const { positions } = layout;
   const pairs = pairsOf(layout);
@@ -65,6 +66,10 @@ function drawDiagram(name, sequence, structure) {
     const fill = BASE_COLOURS[letter] ?? "#e3e7ec";
     return shape("circle", { cx: x, cy: y, r: BASE_RADIUS, fill }, shape("title", {}, `${letter}${k + 1}`));
   };
+  const band = ({ arm, start, end }) => {
+    const d = `M${positions.slice(start + 1, end + 1).map(coordinates).join("L")}`;
+    return shape("path", { d, stroke: ARM_COLOURS[arm] }, shape("title", {}, `${arm} mature`));
+  };
   // Text is set in pixels, as browsers and editors mangle fonts under one unit in size.
   const label = (text, base) => {
     const { x, y } = positions[base];
@@ -78,6 +83,10 @@ function drawDiagram(name, sequence, structure) {
     { viewBox: box.join(" "), width: box[2], height: box[3], role: "img" },
     shape("title", {}, `Secondary structure of ${name.replace(/\p{Cc}/gu, " ")}`),
     group({ transform: `scale(${PIXELS_PER_STEP})`, fill: "none", "stroke-width": 0.1 }, [
+      group(
+        { class: "matures", "stroke-width": 1.25, "stroke-linecap": "round", "stroke-linejoin": "round" },
+        matures.map(band),
+      ),
       shape("path", { d: backbonePath(layout), stroke: BACKBONE }),
       shape("path", { d: pairsPath(layout, pairs.filter((pair) => !isWobble(pair))), stroke: INK }),
       group({ class: "wobbles", stroke: WOBBLE }, pairs.filter(isWobble).map(ring)),

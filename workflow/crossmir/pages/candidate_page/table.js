@@ -3,6 +3,7 @@
 const PAGE_SIZE = 25;
 const MAX_ZOOM = 32;
 const LEADING = ["id", "probability", "call", "structure", "reason"];
+const SHARES = /probability$|^identity$|^precision$/;
 const byId = (id) => document.getElementById(id);
 const collator = new Intl.Collator("en", { numeric: true });
 
@@ -12,15 +13,15 @@ function element(tag, properties, ...children) {
   return node;
 }
 
-const { columns: names, data } = JSON.parse(byId("table").textContent);
+const { columns: names, data, listed, stacks } = JSON.parse(byId("table").textContent);
 const rows = data.map((values, k) => ({ order: k + 1, values: values.map((value) => (value === "" ? null : value)) }));
 
 function describeColumn(name, index) {
   const value = (row) => row.values[index] ?? null;
   const isEmpty = rows.every((row) => value(row) === null);
   const isNumeric = !isEmpty && rows.every((row) => value(row) === null || typeof value(row) === "number");
-  const isWhole = name !== "probability" && isNumeric && rows.every((row) => Number.isInteger(value(row) ?? 0));
-  const decimals = isWhole ? 0 : name === "probability" ? 3 : 2;
+  const isWhole = !SHARES.test(name) && isNumeric && rows.every((row) => Number.isInteger(value(row) ?? 0));
+  const decimals = isWhole ? 0 : name.endsWith("probability") ? 3 : 2;
   const text = (row) => (value(row) === null ? "" : isNumeric ? value(row).toFixed(decimals) : String(value(row)));
   return { name, label: name.replaceAll("_", " "), value, text, isEmpty, isNumeric };
 }
@@ -29,12 +30,12 @@ const columns = names.map(describeColumn);
 const named = Object.fromEntries(columns.map((column) => [column.name, column]));
 const callOf = (row) => named.call.value(row) ?? "not scored";
 const inputOrder = { name: "order", label: "#", isNumeric: true, value: (row) => row.order, text: (row) => `${row.order}` };
+const factColumns = columns.filter(({ name, isEmpty }) => !["id", "sequence", "structure"].includes(name) && !isEmpty);
 const shownColumns = [
   inputOrder,
   ...LEADING.filter((name) => name in named).map((name) => named[name]),
-  ...columns.filter(({ name, isEmpty }) => !LEADING.includes(name) && name !== "sequence" && !isEmpty),
+  ...(listed ?? names).map((name) => named[name]).filter((column) => factColumns.includes(column) && !LEADING.includes(column.name)),
 ];
-const factColumns = shownColumns.filter((column) => ![inputOrder, named.id, named.structure].includes(column));
 const searchedColumns = [named.id, ...factColumns.filter((column) => !column.isNumeric)];
 
 const view = { column: null, descending: false, sorted: [], matching: [], page: 0, chosen: null, zoom: 1 };
@@ -55,7 +56,7 @@ function sortBy(column) {
   filter();
 }
 
-/** Keep the rows of the chosen call that hold every word, in their text or, as DNA or RNA, in their sequence. */
+/** Keep the rows of the chosen call and family that hold every word, in their text or, as DNA or RNA, in their sequence. */
 function filter() {
   const call = byId("calls").querySelector(":checked").value;
   const words = byId("search").value.toLowerCase().match(/\S+/g) ?? [];
@@ -66,6 +67,8 @@ function filter() {
       return row.text.includes(word) || named.sequence.text(row).includes(bases);
     };
   });
+  const family = document.querySelector('#families [aria-pressed="true"]')?.value;
+  if (family) tests.push((row) => named.family.text(row) === family);
   view.matching = view.sorted.filter((row) => ["all", callOf(row)].includes(call) && tests.every((test) => test(row)));
   showPage(0);
 }
@@ -78,7 +81,7 @@ function showPage(page) {
   const visible = view.matching.slice(first, first + PAGE_SIZE);
   byId("rows").replaceChildren(...visible.map((row, k) => tableRow(row, first + k)));
   const [from, to, of] = [first + 1, first + visible.length, total].map((count) => count.toLocaleString("en"));
-  byId("shown").textContent = total ? `${from}–${to} of ${of}` : "No candidate matches";
+  byId("shown").textContent = total ? `${from}–${to} of ${of}` : "Nothing matches";
   Object.assign(byId("page"), { value: view.page + 1, max: pages });
   byId("pages").textContent = pages;
   byId("previous").ariaDisabled = view.page === 0;
@@ -137,11 +140,16 @@ function choose(row, line) {
   line.ariaCurrent = true;
   view.chosen = row;
   const [id, sequence, structure] = [named.id, named.sequence, named.structure].map((column) => column.text(row));
+  const precursor = [(named.start?.value(row) ?? 1) - 1, named.end?.value(row) ?? sequence.length];
+  const matures = findMatures(sequence, precursor, [named.mature_5p, named.mature_3p].map((column) => column?.text(row) ?? ""));
+  const stack = stacks[row.order - 1];
+  byId("detail").classList.toggle("stacked", Boolean(stack));
   byId("name").textContent = id;
   byId("figure").hidden = byId("drawing-tools").hidden = !structure;
-  byId("drawing").replaceChildren(structure ? drawDiagram(id, sequence, structure) : "");
+  byId("drawing").replaceChildren(structure ? drawDiagram(id, sequence, structure, matures) : "");
+  byId("legend").hidden = !matures.length;
   byId("letters").hidden = !sequence;
-  byId("letters").textContent = `${sequence}\n${structure}`;
+  byId("letters").replaceChildren(...writeLetters(sequence, structure, matures, stack));
   byId("facts").replaceChildren(
     ...factColumns
       .filter((column) => column.text(row))
@@ -183,6 +191,13 @@ byId("headings").append(
   }),
 );
 byId("search").oninput = byId("calls").onchange = filter;
+const familyButtons = [...document.querySelectorAll("#families button")];
+for (const button of familyButtons) {
+  button.onclick = () => {
+    for (const other of familyButtons) other.ariaPressed = other === button && other.ariaPressed !== "true";
+    filter();
+  };
+}
 byId("previous").onclick = () => showPage(view.page - 1);
 byId("next").onclick = () => showPage(view.page + 1);
 byId("page").onchange = () => showPage(Math.floor(byId("page").value) - 1);

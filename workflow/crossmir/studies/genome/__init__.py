@@ -1,0 +1,1 @@
+"""What the targets scan and annotate need beyond the commands."""
