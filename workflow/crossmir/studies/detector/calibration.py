@@ -35,7 +35,7 @@ KNOWN_GENE_TESTS = "Primates", "Mus"
 """Their genes test what the reference adds, so no weight is fitted on them."""
 
 _LOOK_ALIKES = 3000
-_GENOMIC_SHARE = 0.8  # of false candidates; the rest are transposons, other RNAs and inverted repeats
+_GENOMIC_SHARE = 0.9  # of false candidates; the rest are transposons, other RNAs and inverted repeats
 _DOUBTFUL_CANDIDATES = 0.02  # the share of false candidates that are taken to be doubtful entries of miRBase
 _GENOME_FIT_PRIOR = 1e-3  # the few top loci that decide at a scan's prior would be too few to fit on
 _LEFT_OUT = (
@@ -67,14 +67,16 @@ def _best_scores(structure: Structure, packed: Packed, kingdom: int, shares: NDA
 
 
 def _against_candidates(structure: Structure, held_out: HeldOut, kingdom: int) -> NDArray[np.float64]:
-    genes, dna = held_out.genes(kingdom), held_out.dna(kingdom)
+    # Few users name their species, so each kingdom's outputs must stand up to the other's DNA too.
+    genes = held_out.genes(kingdom)
+    dna = [(source, own) for own in (ANIMAL, PLANT) for source in held_out.dna(own)]
     shares = np.tile(family_weights(genes), len(FLANK_LENGTHS)) / len(FLANK_LENGTHS)
     real = _best_scores(
         structure, join(cut_genes(genes, (flank, flank))[0] for flank in FLANK_LENGTHS), kingdom, shares
     )
     kinds = [
-        held_out.look_alikes(source, kingdom, structure.network, _LOOK_ALIKES, FLANK_LENGTHS)
-        for source in (*dna, TRANSPOSONS, OTHER_RNAS)
+        held_out.look_alikes(source, own, structure.network, _LOOK_ALIKES, FLANK_LENGTHS)
+        for source, own in (*dna, (TRANSPOSONS, kingdom), (OTHER_RNAS, kingdom))
     ]
     kinds.append(pack(held_out.inverted_repeats(_LOOK_ALIKES)))
     others = len(kinds) - len(dna)
