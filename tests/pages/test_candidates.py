@@ -12,7 +12,7 @@ import pytest
 import RNA
 from scipy.spatial.distance import pdist
 
-from crossmir.pages.candidates import write_candidate_report
+from crossmir.pages.candidates import MOST_STACKED, write_candidate_report
 from oracles import program
 
 MARKUP = "</script><!--<script>\"'<img src=x onerror=\"document.title='run'\">&amp;"
@@ -38,10 +38,21 @@ def candidates():
     return table
 
 
-def page(table):
+def page(table, **options):
     file = io.StringIO()
-    write_candidate_report(table, file, title=MARKUP, notes=[MARKUP])
+    write_candidate_report(table, file, title=MARKUP, notes=[MARKUP], provenance=[MARKUP], **options)
     return file.getvalue()
+
+
+def visited(text, call, folder):
+    """What a function of visit_candidates.js sees of a page in Chromium."""
+    visit = Path(__file__).with_name("visit_candidates.js").read_text(encoding="utf-8")
+    path = folder / "report.html"
+    path.write_text(f"{text}<script>{visit}\n{call}</script>", "utf-8")
+    command = [program("chromium"), *FLAGS.split(), f"--user-data-dir={folder / 'profile'}", path.as_uri()]
+    command += ["--no-sandbox"] if os.geteuid() == 0 else []
+    dom = subprocess.run(command, capture_output=True, encoding="utf-8", check=True, timeout=120).stdout
+    return json.loads(html.unescape(re.search("<output>(.*)</output>", dom, re.DOTALL)[1]))
 
 
 def test_text_stays_text_and_nothing_is_fetched():
@@ -62,13 +73,7 @@ def test_in_a_browser(tmp_path):
     random = np.random.default_rng(1)
     structures = [RNA.fold("".join(random.choice(list("ACGU"), n)))[0] for n in (4, 60, 90, 200, 400, 600)]
     structures.append("(((" + "((((....))))" * 8 + ")))" + ("((" + "." * 12) * 20 + "))" * 20)
-    visit = Path(__file__).with_name("visit_candidates.js").read_text(encoding="utf-8")
-    path = tmp_path / "report.html"
-    path.write_text(f"{page(candidates())}<script>{visit}\nvisit({json.dumps(structures)})</script>", "utf-8")
-    command = [program("chromium"), *FLAGS.split(), f"--user-data-dir={tmp_path / 'profile'}", path.as_uri()]
-    command += ["--no-sandbox"] if os.geteuid() == 0 else []
-    dom = subprocess.run(command, capture_output=True, encoding="utf-8", check=True, timeout=120).stdout
-    seen = json.loads(html.unescape(re.search("<output>(.*)</output>", dom)[1]))
+    seen = visited(page(candidates()), f"visit({json.dumps(structures)})", tmp_path)
 
     for structure, points in zip(structures, map(np.array, seen.pop("layouts")), strict=True):
         assert pdist(points).min() > 0.8, "bases overlap"
@@ -91,4 +96,36 @@ def test_in_a_browser(tmp_path):
         "saved": {"letters": "5\u2032GGGGAUAACUCC3\u2032", "wobbles": 1, "is a plain name": True},
         "after arrow": "mir-58",
         "closed": True,
+    }
+
+
+def test_matures_reads_and_families_in_a_browser(tmp_path):
+    # The 5p mature's letters also stand before the precursor, and the 3p mature's after it.
+    genes = candidates().tail(3).reset_index(drop=True)
+    genes = genes.assign(sequence="GGGAGGGAAAACCCUCCC", structure="(((.(((....))).)))", start=5, end=14)
+    genes = genes.assign(mature_5p=["GGG", "GGG", ""], mature_3p="CCC", family=["mir-1", MARKUP, "mir-1"])
+    reads = [(1, 11, "CCC", 5), (1, 4, "GGG", 1200), (1, -2, "UUGCG", 2), (1, 16, "CCA", 1)]
+    reads += [(0, 0, "GGG", 2)] * (MOST_STACKED + 3)
+    stacks = pd.DataFrame(reads, columns=["gene", "offset", "sequence", "count"])
+    families = pd.DataFrame(
+        {"family": ["mir-1", "let-7", MARKUP], "expected": [True, True, False], "genes": [2, 0, 1]}
+    )
+    text = page(genes, listed=["family"], stacks=stacks, families=families)
+    assert visited(text, "visitGenes()", tmp_path) == {
+        "headings": ["#", "id", "probability", "call", "structure", "family"],
+        "families": ["Families: 2 found, 1 missing", "let-7", "mir-1 \u00d72", MARKUP],
+        "of one family": ["mir-58"],
+        "of all again": 3,
+        "marked": [["5p", 6, "GGG"], ["3p", 13, "CCC"]],
+        "banded": [[5, 6, 7], [12, 13, 14]],
+        "reads": [
+            "UUGcG................      2",
+            "......GGG............  1,200",
+            ".............CCC.....      5",
+            "..................CCA      1",
+        ],
+        "depth": "2 2 2 0 1,200 1,200 1,200 0 0 0 0 5 5 5 0 0 1 1",
+        "deep": [MOST_STACKED, "and 6 rarer reads"],
+        "without reads": [0, 1],
+        "images": 0,
     }

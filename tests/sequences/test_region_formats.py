@@ -138,6 +138,22 @@ def test_scores_and_attributes(path):
     ]
 
 
+@pytest.mark.parametrize(
+    ("contig", "escaped"),
+    [
+        ("ctg(1)", "ctg(1)"),
+        ("a#1#é;b=c,5%", "a#1#é;b=c,5%"),
+        ("#a", "%23a"),
+        (">a", "%3Ea"),
+        ("c%41", "c%2541"),
+    ],
+)
+def test_a_contig_s_name_is_escaped_only_where_it_would_be_misread(path, contig, escaped):
+    region = Region("a", contig, 0, 80, "+")
+    assert written(write_gff3, path, [region])[1].split("\t")[0] == escaped
+    assert read_regions(path) == [region]
+
+
 @pytest.mark.parametrize("regions", [AWKWARD, []])
 def test_genometools_accepts_the_gff3(path, regions):
     written(write_gff3, path, regions)

@@ -110,6 +110,7 @@ def test_values_from_the_command_line_get_their_types():
         ({"lopes": {"shuffle_check": {"species": ["ATH"]}}}, "did you mean 'ath'?"),
         ({"lopes": {"featured_classifiers": ["select-svm"]}}, "did you mean 'SELECT-SVM'?"),
         ({"scan": {"prior": "0:1"}}, "scan.prior"),
+        ({"scan": {"kingdom": "plants"}}, "did you mean 'plant'"),
         ({"lopes": {"alpha": "nan"}}, "lopes.alpha"),
         ({"redundancy": {"similarity": 80}}, "as a fraction such as 0.8"),
         ({"name": "../up"}, "name: '../up'"),

@@ -67,7 +67,7 @@ def schema_problems(value: dict[str, Any], schema: dict[str, Any]) -> Iterator[s
         elif error.validator == "required":
             yield f"{error.message.replace('is a required property', 'is empty')}; fill it in."
         elif error.validator == "enum":
-            hint = suggest(error.instance, error.validator_value)
+            hint = suggest(error.instance, list(filter(None, error.validator_value)))
             yield f"{setting}: {error.instance!r} is unknown; {hint}"
         else:
             yield f"{setting}: {error.message}; give {error.schema['description']}."
