@@ -93,11 +93,13 @@ def _find_all(matures: NDArray, surroundings: list[str], near: Rows) -> Rows:
     return np.array(found, np.int64).reshape(-1, len(ARMS))
 
 
-def describe_precursors(verdicts: Verdicts, sites: Rows, reference: Reference) -> pd.DataFrame:
+def describe_precursors(
+    verdicts: Verdicts, sites: Rows, reference: Reference, pins: Rows | None = None
+) -> pd.DataFrame:
     """Return what :func:`locate` does, with the matures' sequences and all that the reference says.
 
     ``known_5p`` and ``known_3p`` are the reference's matures on a site, or -1. A known hairpin gets its own
-    matures, a homologue those of its family, and the network places the rest.
+    matures, a homologue those of its family, and the network places the rest. ``pins`` overrule all three.
     """
     texts, packed = reference.derived(_texts), verdicts.reading.packed
     on_arms = _matches_on_arms(verdicts, sites)
@@ -124,6 +126,12 @@ def describe_precursors(verdicts: Verdicts, sites: Rows, reference: Reference) -
     starts, matures = np.where(own, held + firsts[:, None], starts), np.where(own, namesakes, matures)
     lengths = np.where(own, np.vectorize(len, otypes=[int])(sequences), texts["usual_length"][matures])
     located[known] = locate(verdicts, sites[known], _pins(packed, starts[known], lengths[known])).to_numpy()
+
+    if pins is not None:
+        moved, usual = (pins != NOWHERE).any(axis=1), _pins(packed, starts, lengths)
+        located[moved] = locate(
+            verdicts, sites[moved], np.where(pins == NOWHERE, usual, pins)[moved]
+        ).to_numpy()
 
     guides = texts["mature_guide"][matures]
     is_guide = (guides == "yes") | ((guides[:, ::-1] == "no") & (guides != "no"))

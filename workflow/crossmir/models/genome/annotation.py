@@ -1,5 +1,6 @@
 """A genome's miRNA genes, from known matures and small-RNA reads."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -11,13 +12,22 @@ import pandas as pd
 from crossmir.errors import DataError
 from crossmir.models.detector.judge import Judge
 from crossmir.models.detector.model import CALL_FROM
+from crossmir.models.detector.reading import PLANT
 from crossmir.models.genome.anchors import find_homologues
+from crossmir.models.genome.expressed import find_expressed
 from crossmir.models.genome.loci import describe_loci, score_loci
 from crossmir.models.genome.pieces import Segment, genome_pieces
+from crossmir.models.genome.read_counts import count_reads
+from crossmir.models.genome.read_mapping import map_libraries
+from crossmir.models.genome.read_weights import ReadWeights, load_read_weights
 from crossmir.models.genome.search import context
 from crossmir.parallel import available_cores, ordered_map
+from crossmir.reads.libraries import Libraries
+from crossmir.reads.mapping import Mapping
 
 _PIECE_BASES = 2_000_000
+
+logger = logging.getLogger(__name__)
 
 
 class Annotation(NamedTuple):
@@ -34,7 +44,9 @@ class Annotation(NamedTuple):
     - ``reads``: all reads on the precursor's strand;
     - ``precision``: the share of those that start within one base of either 5' end, or NaN without reads;
     - ``star_seen``: whether reads of both arms form a duplex with 3' overhangs;
-    - ``shares_reads``: whether most of its reads match another place as well.
+    - ``shares_reads``: whether most of its reads match another place as well;
+    - ``reads_log_ratio``: what the reads added to the log odds, which is 0 without any;
+    - ``meets_plant_criteria``, in plants: whether it meets all those of Axtell and Meyers (2018).
     """
     counts: pd.DataFrame
     """``gene``, ``arm`` (``5p`` or ``3p``), ``library`` and ``reads``, for every combination."""
@@ -59,33 +71,73 @@ def _empty(**columns: Any) -> pd.DataFrame:
     return pd.DataFrame({name: pd.Series(dtype=kind) for name, kind in columns.items()})
 
 
+def _search(
+    pieces: Iterable[list[Segment]],
+    search: Callable[[list[Segment]], pd.DataFrame],
+    threads: int,
+    show: Callable[[str], None],
+) -> Iterator[pd.DataFrame]:
+    yield search([Segment(0, "", 0, 0, 0, "")])  # gives the columns, even if nothing is found
+    for hits in filter(len, ordered_map(search, pieces, threads)):
+        show(f"At {hits['contig'].iloc[-1]}:{hits['end'].iloc[-1]:,}")
+        yield hits
+
+
+def _check_mapping(mapping: Mapping) -> None:
+    """Refuse to go on if almost nothing maps of any library, and warn of each such among good ones."""
+    problems = mapping.problems()
+    if len(problems) == len(mapping.libraries.summaries):
+        raise DataError("\n".join(problems))
+    for problem in problems:
+        logger.warning("warning: %s", problem)
+
+
+def _describe_libraries(mapping: Mapping) -> pd.DataFrame:
+    rows = [
+        (summary.name, summary.path, summary.kept, share, str(summary))
+        for summary, share in zip(mapping.libraries.summaries, mapping.mapped_shares(), strict=True)
+    ]
+    return pd.DataFrame(rows, columns=["name", "path", "reads", "mapped_share", "summary"])
+
+
 def annotate_genome(
     genome: str | Path,
     judge: Judge,
-    libraries: Any = None,
+    libraries: Libraries | None = None,
     *,
     threads: int | None = None,
     min_probability: float = CALL_FROM,
     show: Callable[[str], None] = lambda status: None,
+    read_weights: ReadWeights | None = None,
 ) -> Annotation:
     """Find the genes of a FASTA file. ``libraries`` come from ``load_libraries``; ``show`` gets progress."""
     if not 0 <= min_probability <= 1:
         raise DataError(f"the least probability must lie between 0 and 1, not {min_probability}")
-    if libraries is not None:
-        raise DataError("reads cannot be weighed yet; annotate by homology alone")
+    threads = available_cores() if threads is None else threads
     contigs: dict[str, int] = {}
-    pieces = _noting_lengths(genome_pieces(genome, context(judge), _PIECE_BASES), contigs)
-    search = partial(find_homologues, judge=judge)
-    hits = [search([Segment(0, "", 0, 0, 0, "")])]  # gives the columns, even if nothing is found
-    for found in filter(len, ordered_map(search, pieces, threads or available_cores())):
-        show(f"At {found['contig'].iloc[-1]}:{found['end'].iloc[-1]:,}")
-        hits.append(found)
-    loci = score_loci(hits, judge.reference)
-    loci = loci[loci["probability"] >= min_probability].sort_values(["contig_number", "start", "end"])
-    return Annotation(
-        describe_loci(loci, judge),
-        _empty(gene=np.int64, arm="str", library="str", reads=np.int64),
-        _empty(gene=np.int64, offset=np.int64, sequence="str", count=np.int64),
-        _empty(name="str", path="str", reads=np.int64, mapped_share=float, summary="str"),
-        contigs,
-    )
+
+    def pieces() -> Iterator[list[Segment]]:
+        return _noting_lengths(genome_pieces(genome, context(judge), _PIECE_BASES), contigs)
+
+    def find_genes(search: Callable[[list[Segment]], pd.DataFrame]) -> pd.DataFrame:
+        loci = score_loci(_search(pieces(), search, threads, show), judge.reference)
+        listed = loci[loci["probability"] >= min_probability]
+        return describe_loci(listed.sort_values(["contig_number", "start", "end"]), judge)
+
+    if libraries is None:
+        return Annotation(
+            find_genes(partial(find_homologues, judge=judge)),
+            _empty(gene=np.int64, arm="str", library="str", reads=np.int64),
+            _empty(gene=np.int64, offset=np.int64, sequence="str", count=np.int64),
+            _empty(name="str", path="str", reads=np.int64, mapped_share=float, summary="str"),
+            contigs,
+        )
+    if Path(genome).is_fifo():
+        raise DataError(f"{genome}: with reads the genome is read twice, so give a file and not a pipe")
+    mapping = map_libraries(pieces(), libraries, threads, show)
+    _check_mapping(mapping)
+    weights = load_read_weights() if read_weights is None else read_weights
+    genes = find_genes(partial(find_expressed, judge=judge, mapping=mapping, weights=weights))
+    if PLANT not in judge.kingdoms:
+        genes = genes.drop(columns="meets_plant_criteria")
+    return Annotation(*count_reads(genes, mapping), _describe_libraries(mapping), contigs)

@@ -46,9 +46,11 @@ def context(judge: Judge) -> int:
     return 3 * LENGTH_CLASSES[max(judge.kingdoms)][-1]
 
 
-def describe_sites(verdicts: Verdicts, sites: Rows, reference: Reference) -> pd.DataFrame:
+def describe_sites(
+    verdicts: Verdicts, sites: Rows, reference: Reference, pins: Rows | None = None
+) -> pd.DataFrame:
     """Return each site's precursor with its log ratios and ``sequence``, in which ``CUTS`` are positions."""
-    precursors = describe_precursors(verdicts, sites, reference)
+    precursors = describe_precursors(verdicts, sites, reference, pins)
     cuts, starts = precursors[list(CUTS)].to_numpy(), precursors["start"].to_numpy()
     precursors[list(CUTS)] = np.where(cuts == NOWHERE, NOWHERE, cuts - starts[:, None])
     sequences = unpack(cut_out(verdicts.reading.packed.codes, starts, precursors["end"].to_numpy()))

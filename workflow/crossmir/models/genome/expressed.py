@@ -1,0 +1,79 @@
+"""Search a genome's pieces with reads: they confirm or doubt its homologues, and reveal new genes."""
+
+import numpy as np
+import pandas as pd
+
+from crossmir.models.detector.judge import Judge, Verdicts
+from crossmir.models.detector.ladders import NOWHERE
+from crossmir.models.detector.reading import CUTS, Rows
+from crossmir.models.genome.anchors import find_read_anchors, judge_anchors, place_hits
+from crossmir.models.genome.pieces import Segment
+from crossmir.models.genome.piles import Piles, find_piles, profile_reads
+from crossmir.models.genome.read_weights import (
+    TELLING_READS,
+    ReadWeights,
+    could_make_gene,
+    meets_plant_criteria,
+    weigh_piles,
+)
+from crossmir.models.genome.search import WEAKEST_HIT, describe_sites, strands_of
+from crossmir.reads.keys import MAX_LENGTH
+from crossmir.reads.mapping import Mapping
+from crossmir.sequences.encoding import cut_out, unpack
+
+_FLANK_BEFORE, _FLANK_AFTER = 5, MAX_LENGTH
+_SAME_MATURE = 8
+
+
+def _telling_pins(verdicts: Verdicts, piles: Piles) -> Rows:
+    """Return the piles' pins, but for those that would move a known mature on few reads, or replace it."""
+    match = verdicts.sites["match"].to_numpy()[piles.sites]
+    arm, position = (np.append(verdicts.matches[name].to_numpy(), 0)[match] for name in ("arm", "position"))
+    pins = piles.pins.copy()
+    starts = pins[np.arange(len(pins)), 2 * arm]
+    elsewhere = (starts != NOWHERE) & (np.abs(starts - position) > _SAME_MATURE)
+    weak = (piles.arm_reads < TELLING_READS) | elsewhere[:, None]
+    pins[np.repeat(weak & (match >= 0)[:, None], 2, axis=1)] = NOWHERE
+    return pins
+
+
+def find_expressed(
+    piece: list[Segment], judge: Judge, mapping: Mapping, weights: ReadWeights
+) -> pd.DataFrame:
+    """Return the hits of ``find_homologues``, and those that reads make, with the reads in their log ratios.
+
+    ``surroundings`` is a hit's sequence with room for overhanging reads, of which ``flank`` bases come first.
+    """
+    strands, kingdom = strands_of(piece), max(judge.kingdoms)
+    windows, verdicts = judge_anchors(strands, judge, find_read_anchors(piece, strands, mapping, kingdom))
+    packed, judged = windows.packed, verdicts.sites
+    piles = find_piles(verdicts, profile_reads(mapping, packed, kingdom))
+    own = weigh_piles(piles.measures, weights)
+    evidence = pd.DataFrame(
+        {
+            "reads_log_ratio": own,
+            "new": could_make_gene(piles.measures) & (own > 0),
+            "shared": piles.measures["shared"].to_numpy() > 0.5,
+            "star_seen": piles.measures["star_seen"].to_numpy() & (own > 0),
+            "meets_plant_criteria": meets_plant_criteria(piles.measures),
+        },
+        index=piles.sites,
+    )
+    evidence = evidence.reindex(judged.index).fillna(0).astype(evidence.dtypes)
+    added = evidence["reads_log_ratio"]
+    # A copy of a known mature draws that gene's reads, so there the match and the reads are one fact.
+    once = np.maximum(judged["log_ratio"] + np.minimum(added, 0), judged["structure"] + added)
+    log_ratios = (judged["log_ratio"] + added).mask(evidence["shared"], once)
+    verdicts = verdicts._replace(sites=judged.assign(log_ratio=log_ratios, support=judged["support"] + added))
+
+    pins = np.full((len(judged), len(CUTS)), NOWHERE)
+    pins[piles.sites[own > 0]] = _telling_pins(verdicts, piles)[own > 0]
+    sites = np.flatnonzero((log_ratios >= WEAKEST_HIT) & ((judged["match"] >= 0) | evidence["new"]))
+    hits = describe_sites(verdicts, sites, judge.reference, pins[sites])
+    starts, ends = hits["start"].to_numpy(), hits["end"].to_numpy()
+    owners = packed.owners(starts)
+    firsts = np.maximum(starts - _FLANK_BEFORE, packed.starts[owners])
+    around = cut_out(packed.codes, firsts, np.minimum(ends + _FLANK_AFTER, packed.starts[owners + 1]))
+    hits = hits.assign(surroundings=pd.array(unpack(around), "str"), flank=starts - firsts)
+    kept = evidence.loc[sites, ["reads_log_ratio", "star_seen", "meets_plant_criteria"]]
+    return place_hits(hits.join(kept.reset_index(drop=True)), windows, piece, strands)
