@@ -111,8 +111,9 @@ rule calibrate_detector:
 
 
 rule assemble_detector:
-    """Join one fold's learners with those weights."""
+    """Join one fold's learners and its genomes' repeats with those weights."""
     input:
+        **DETECTOR_DATA,
         structure=rules.fit_structure.output.structure,
         calibrated=rules.calibrate_detector.output.model,
     output:
@@ -122,7 +123,7 @@ rule assemble_detector:
     conda:
         ENVIRONMENT
     resources:
-        **allowance(mem_mb=1000, runtime=5),
+        **allowance(mem_mb=3000, runtime=10),
     params:
         fold="{fold}",
         seed=config["seed"],
@@ -132,6 +133,7 @@ rule assemble_detector:
 
 use rule assemble_detector as assemble_shipped_detector with:
     input:
+        **DETECTOR_DATA,
         structure=f"<results>/models/detector/{SHIPPED}/structure.pickle",
         calibrated=rules.calibrate_detector.output.model,
     output:

@@ -94,7 +94,7 @@ def test_conserved_genes_of_unusual_shape_are_called(name):
     assert predict([hairpin(name)]).loc[0, ["call", "evidence"]].tolist() == ["pre-miRNA", "known"]
 
 
-@pytest.mark.parametrize("name", ["hsa-mir-566", "hsa-mir-4454", "hsa-mir-1273d", "hsa-mir-7975"])
+@pytest.mark.parametrize("name", ["hsa-mir-566", "hsa-mir-4454", "hsa-mir-7975"])
 def test_repeats_and_pieces_of_trna_are_not_called_for_being_in_mirbase(name):
     assert predict([hairpin(name)])["call"][0] == "rejected"
 
@@ -165,6 +165,13 @@ def test_inverted_repeats_are_rejected_as_such():
     table = predict([arm + random_bases(10, 99) + reverse_complement(arm) for arm in arms])
     assert set(table["call"]) == {"rejected"}
     assert table["reason"].str.contains("inverted repeat").all()
+
+
+@pytest.mark.parametrize("name", ["hsa-mir-1273d", "hsa-mir-1285-1", "hsa-mir-619"])
+def test_hairpins_of_alu_are_rejected_as_repeats(name):
+    row = predict([hairpin(name)]).loc[0]
+    assert row["call"] == "rejected"
+    assert "common repeat" in row["reason"]
 
 
 def test_ambiguous_bases_are_blamed_and_too_many_are_not_scored():

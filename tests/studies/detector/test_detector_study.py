@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from crossmir.datasets.decoys import markov_sequences
+from crossmir.datasets.decoys import inverted_repeat, markov_sequences
 from crossmir.datasets.reference import load_reference
 from crossmir.models.detector.ladder_network import read_ladders
 from crossmir.models.detector.ladders import NOWHERE, Ladders
 from crossmir.models.detector.model import load_detector
-from crossmir.models.detector.reading import ANIMAL
+from crossmir.models.detector.reading import ANIMAL, find_candidates
+from crossmir.sequences.encoding import pack
 from crossmir.sequences.fasta import Record
 from crossmir.sequences.strands import reverse_complement
 from crossmir.studies.detector import folds
@@ -25,6 +26,7 @@ from crossmir.studies.detector.deepmirgene import run_benchmark
 from crossmir.studies.detector.genes import CURATED, DOUBTFUL, Window, collect_genes, graft_flanks
 from crossmir.studies.detector.held_out import HeldOut
 from crossmir.studies.detector.pools import fold_backgrounds, in_full_flanks, mirror_genes
+from crossmir.studies.detector.repeats import fit_repeats
 from crossmir.studies.detector.summaries import summarise
 from crossmir.studies.detector.trials import run_trials
 from oracles import package
@@ -138,6 +140,21 @@ def test_two_copies_of_a_repeat_become_a_hairpin():
         for pair in pairs
     ]
     assert sum(stems) >= 18
+
+
+def test_a_genome_s_repeats_are_learnt_only_where_it_is_seen(data):
+    genes, backgrounds = data[0], data[1].copy()
+    element = inverted_repeat(0.05, 0, np.random.default_rng(1))
+    backgrounds.loc[backgrounds["source"] == "fly", "sequence"] += "".join(
+        element + random_bases(50, k) for k in range(20)
+    )
+    pools = fold_backgrounds(backgrounds[backgrounds["source"].isin(GENOME_SAMPLES)], 1)
+    unseen, seen = (fit_repeats(HeldOut(genes, backgrounds, pools, fold, 1)) for fold in ("test1", "test3"))
+    packed = pack([reverse_complement(element), hairpin("dme-bantam")])
+    found = find_candidates(packed, ANIMAL, least_margin=10)
+    assert seen.hold(packed, found).tolist() == (packed.owners(found.starts) == 0).tolist()
+    assert seen.log_ratio < 0
+    assert not unseen.hold(packed, found).any()
 
 
 def test_validation_gives_weights_and_every_table(data):

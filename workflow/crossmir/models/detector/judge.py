@@ -38,7 +38,7 @@ class Verdicts(NamedTuple):
 
     ``structure`` is from shape alone and ``log_ratio`` from all evidence. ``support`` takes the reference on
     trust, and so tells which of two sites or strands a known gene is at. ``match`` is the row of the best
-    match that is no chance, or -1.
+    match that is no chance, or -1. ``repeat`` says whether it is one of the detector's repeats.
     """
     matches: pd.DataFrame
     """The known matures on each ``site``, from :func:`weigh_matches`."""
@@ -81,7 +81,11 @@ class Judge:
         rising = np.lexsort([likeness, -weighed["mismatches"].to_numpy()])
         rising = rising[likeness[rising] > 0]
         best[site[rising]] = rising
-        return Verdicts(reading, sites.assign(log_ratio=log_ratios, support=support, match=best), weighed)
+        # A repeat counts against the reference's entry too, since miRBase holds many.
+        repeat = self.detector.repeats.hold(packed, reading.stem_loops)[rows]
+        sites = sites.assign(log_ratio=log_ratios, support=support, match=best, repeat=repeat)
+        sites.loc[repeat, ["structure", "log_ratio", "support"]] += self.detector.repeats.log_ratio.item()
+        return Verdicts(reading, sites, weighed)
 
     def weigh_stable(self, packed: Packed) -> Verdicts:
         """Judge every stem-loop that is stable enough for a gene or holds a match."""

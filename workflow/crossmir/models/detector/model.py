@@ -13,6 +13,7 @@ from crossmir.models.detector.homology import HomologyWeights
 from crossmir.models.detector.ladder_network import LadderNetwork
 from crossmir.models.detector.measures import measure
 from crossmir.models.detector.reading import Reading, Rows, network_scores
+from crossmir.models.detector.repeats import NO_REPEATS, Repeats
 from crossmir.models.detector.shuffle_energy import ShuffleEnergy
 from crossmir.models.storage import as_arrays, from_arrays, load_model, save_model
 from crossmir.paths import project_file
@@ -47,6 +48,7 @@ class Detector(NamedTuple):
     """``[population, kingdom, (network, trees, intercept)]``."""
     homology: HomologyWeights
     shuffle_energy: ShuffleEnergy
+    repeats: Repeats
     card: dict[str, Any]
     """How it was trained, for people."""
     format1: Format1Detector | None = None
@@ -71,6 +73,7 @@ def save_detector(detector: Detector, file: str | Path | IO[bytes]) -> None:
         as_arrays(detector.structure.network, "network")
         | as_arrays(detector.structure.trees, "trees")
         | as_arrays(detector.homology, "homology")
+        | as_arrays(detector.repeats, "repeats")
         | as_arrays(detector.shuffle_energy, "shuffle_energy")
     )
     save_model(
@@ -82,7 +85,9 @@ def load_detector(path: str | Path | None = None) -> Detector:
     """Read a model file, by default the shipped one."""
     header, arrays = load_model(SHIPPED_DETECTOR if path is None else path, "detector", _FORMAT)
     if header["format"] == 1:
-        return load_detector()._replace(format1=read_format1(header, arrays), card=header["card"])
+        return load_detector()._replace(
+            format1=read_format1(header, arrays), repeats=NO_REPEATS, card=header["card"]
+        )
     return Detector(
         structure=Structure(
             from_arrays(LadderNetwork, "network", arrays), from_arrays(BoostedTrees, "trees", arrays)
@@ -90,5 +95,6 @@ def load_detector(path: str | Path | None = None) -> Detector:
         calibrations=arrays["calibrations"],
         homology=from_arrays(HomologyWeights, "homology", arrays),
         shuffle_energy=from_arrays(ShuffleEnergy, "shuffle_energy", arrays),
+        repeats=from_arrays(Repeats, "repeats", arrays),
         card=header["card"],
     )

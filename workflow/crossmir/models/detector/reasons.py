@@ -54,6 +54,7 @@ def give_reasons(verdicts: Verdicts, rejected: pd.DataFrame, precursors: Packed)
         "ambiguous bases": ~clear,
         "simple repeat": _repeated_shares(precursors) > _REPEATED_SHARE,
         "inverted repeat": _is_inverted_repeat(measures) | _is_inverted_repeat(stablest),
+        "part of a common repeat, such as Alu": np.append(verdicts.sites["repeat"], False)[sites],
         "weak stem": clear & (measures["duplex.pairs"] < _FEWEST_DUPLEX_PAIRS),
         "no more stable than its shuffles": clear & (rejected["shuffle_z"].to_numpy() > _LEAST_Z),
         "known, but the reference gives too little ground to trust it": rejected["evidence"] == KNOWN,

@@ -19,6 +19,7 @@ from crossmir.models.detector.homology import LIKENESS, TRUST, HomologyWeights
 from crossmir.models.detector.judge import Judge
 from crossmir.models.detector.model import GENOME, Detector, Structure
 from crossmir.models.detector.reading import ANIMAL, KINGDOMS, PLANT
+from crossmir.models.detector.repeats import NO_REPEATS
 from crossmir.models.detector.shuffle_energy import fit_shuffle_energy
 from crossmir.seeds import generator
 from crossmir.sequences.encoding import Packed, join, pack
@@ -30,6 +31,7 @@ from crossmir.studies.detector.folds import within
 from crossmir.studies.detector.genes import CURATED, DOUBTFUL, FLANK
 from crossmir.studies.detector.held_out import FLANK_LENGTHS, HeldOut, family_weights
 from crossmir.studies.detector.pools import cut_genes, in_full_flanks
+from crossmir.studies.detector.repeats import fit_repeats
 
 KNOWN_GENE_TESTS = "Primates", "Mus"
 """Their genes test what the reference adds, so no weight is fitted on them."""
@@ -181,7 +183,9 @@ def calibrate(structure: Structure, held_out: HeldOut) -> Detector:
         ]
     )
     unweighted = HomologyWeights(np.zeros(len(LIKENESS)), np.zeros(len(TRUST)), np.ones(2))
-    detector = Detector(structure, calibrations, unweighted, fit_shuffle_energy(held_out.seed), {})
+    detector = Detector(
+        structure, calibrations, unweighted, fit_shuffle_energy(held_out.seed), NO_REPEATS, {}
+    )
     reference = load_reference()
     trust, doubtful_odds = _fit_trust(detector, held_out, reference)
     likeness = _fit_likeness(detector, held_out, (reference, load_reference(without=_LEFT_OUT)))
@@ -189,7 +193,12 @@ def calibrate(structure: Structure, held_out: HeldOut) -> Detector:
     return detector._replace(homology=HomologyWeights(likeness, trust, shares))
 
 
-def assemble(calibrated: Detector, structure: Structure, fold: str, seed: int) -> Detector:
-    """Return a fold's detector: its own learners, with the weights of the validation model."""
-    card = {"crossmir": version("crossmir"), "ViennaRNA": version("ViennaRNA"), "seed": seed, "fold": fold}
-    return calibrated._replace(structure=structure, card=card)
+def assemble(calibrated: Detector, structure: Structure, data: HeldOut) -> Detector:
+    """Return a fold's detector: its own learners and repeats, with the weights of the validation model."""
+    card = {
+        "crossmir": version("crossmir"),
+        "ViennaRNA": version("ViennaRNA"),
+        "seed": data.seed,
+        "fold": data.fold,
+    }
+    return calibrated._replace(structure=structure, repeats=fit_repeats(data), card=card)

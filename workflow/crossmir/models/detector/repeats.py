@@ -1,0 +1,33 @@
+"""The repeats of the genomes that a detector learnt from. Two Alus back to back fold as well as a gene."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crossmir.folding.stem_loops import StemLoops
+from crossmir.sequences.encoding import Packed, cut_out
+from crossmir.sequences.words import word_codes
+
+WORD = 14
+
+_LEAST_COVERED = 0.4
+
+
+class Repeats(NamedTuple):
+    """Words with many copies in a genome, sorted, and what it costs a stem-loop to be made of them."""
+
+    words: NDArray[np.int32]
+    log_ratio: NDArray[np.float64]
+
+    def hold(self, packed: Packed, stem_loops: StemLoops) -> NDArray[np.bool_]:
+        """Return whether these words cover much of each stem-loop."""
+        own = cut_out(packed.codes, stem_loops.starts, stem_loops.ends)
+        words = word_codes(own, WORD).astype(np.int32)
+        common = np.searchsorted(self.words, words, "right") > np.searchsorted(self.words, words)
+        ended_before = np.append(0, np.cumsum(np.append(common, np.zeros(WORD - 1, bool))))
+        covered = ended_before[WORD:] > ended_before[:-WORD]
+        return np.diff(np.append(0, np.cumsum(covered))[own.starts]) >= _LEAST_COVERED * own.lengths
+
+
+NO_REPEATS = Repeats(np.empty(0, np.int32), np.array(0.0))
