@@ -11,13 +11,17 @@ from crossmir.paths import project_file
 from crossmir.sequences.fasta import read_fasta
 from oracles import program
 from samples import planted
-from small_rna import mature
+from small_rna import mature, write_library
 
 FILES = ("gff3", "hairpin.fa", "mature.fa", "genes.tsv", "families.tsv", "html")
 CONTIGS = {
     "ctg(1);=#": planted(3000, [(500, "-", "dme-bantam"), (2000, "+", "dme-mir-184")]),
     "empty": planted(500, []),
     "=chr2": planted(3000, [(300, "+", "dme-mir-8"), (1500, "-", "dme-mir-7")]),
+}
+READS = {
+    "head": {"dme-bantam-3p": 300, "dme-bantam-5p": 20, "dme-miR-8-3p": 70},
+    "ovary": {"dme-bantam-3p": 45, "dme-miR-184-3p": 500},
 }
 GENES = ["dme-bantam", "dme-mir-184", "dme-mir-8", "dme-mir-7"]
 
@@ -27,7 +31,10 @@ def annotated(tmp_path_factory):
     folder = tmp_path_factory.mktemp("my fly")
     records = (f">{name}\n{text.replace('U', 'T')}\n" for name, text in CONTIGS.items())
     (folder / "genome.fa").write_text("".join(records))
-    result = crossmir("annotate", "genome.fa", "--species", "fly", "-o", "mirna.gff3", cwd=folder)
+    for library, counts in READS.items():
+        write_library({mature(name): count for name, count in counts.items()}, folder / f"{library}.fa")
+    libraries = ["--reads", "head.fa", "--reads", "ovary.fa"]
+    result = crossmir("annotate", "genome.fa", *libraries, "--species", "fly", "-o", "mirna.gff3", cwd=folder)
     assert result.returncode == 0, result.stderr
     (folder / "summary").write_text(result.stderr)
     return folder
@@ -79,12 +86,22 @@ def test_the_tables_and_the_summary_agree(annotated):
     genes, families = (pd.read_csv(annotated / f"mirna.{name}", sep="\t", skiprows=1) for name in FILES[3:5])
     bantam = genes.iloc[0]
     assert (bantam["guide"], bantam["seed"]) == ("3p", mature("dme-bantam-3p")[1:8])
+    counts = genes[["reads_5p.head", "reads_3p.head", "reads_5p.ovary", "reads_3p.ovary", "reads"]]
+    assert counts.to_numpy().tolist() == [
+        [20, 300, 0, 45, 365],
+        [0, 0, 0, 500, 500],
+        [0, 70, 0, 0, 70],
+        [0] * 5,
+    ]
+    assert genes["star_seen"].tolist() == ["yes", "no", "no", "no"]
     assert genes["contig"].iloc[-1] == "'=chr2"
     status = families.set_index("family")["status"]
     assert set(status.index[status == "found"]) == {"bantam", "mir-7", "mir-8", "mir-184"}
     assert status["let-7"] == "missing"
     summary = (annotated / "summary").read_text()
     assert "Found 4 genes among 6,500 bases in 3 contigs: 4 known, 0 homologues, 0 new" in summary
+    assert "ovary: 100.0 % of its reads match" in summary
+    assert "Reads support 3 of them: 1 with both arms" in summary
     assert f"Drosophila melanogaster: 4 of {len(families)} found" in summary
 
 
@@ -94,6 +111,7 @@ def test_every_file_records_its_inputs_and_settings(annotated, suffix):
     text = (annotated / f"mirna.{suffix}").read_text(encoding="utf-8")
     for fact in (
         f"genome.fa (sha256 {checksum})",
+        "ovary.fa (sha256 ",
         "species: fly",
         "reference: miRBase 21",
         "min_probability: 0.5",
@@ -115,7 +133,9 @@ def test_streams_give_the_gff3_alone(tmp_path):
 
 def test_the_workflow_s_annotation_equals_the_command_s(annotated):
     (annotated / "bare.fa").write_text(f">a\n{CONTIGS['empty']}\n")
-    (annotated / "genomes.csv").write_text("name,genome,species\nfly,genome.fa,fly\ncress,bare.fa,ath\n")
+    (annotated / "genomes.csv").write_text(
+        "name,genome,species,reads\nfly,genome.fa,fly,head.fa\nfly,,,ovary.fa\ncress,bare.fa,ath\n"
+    )
     command = [sys.executable, "-m", "snakemake", "annotate", "--cores", "1", "-s", project_file("Snakefile")]
     subprocess.run([*command, "--config", "annotate={genomes: genomes.csv}"], cwd=annotated, check=True)
     results = annotated / "results/full/annotate"

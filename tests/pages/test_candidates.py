@@ -105,7 +105,7 @@ def test_matures_reads_and_families_in_a_browser(tmp_path):
     genes = genes.assign(sequence="GGGAGGGAAAACCCUCCC", structure="(((.(((....))).)))", start=5, end=14)
     genes = genes.assign(mature_5p=["GGG", "GGG", ""], mature_3p="CCC", family=["mir-1", MARKUP, "mir-1"])
     reads = [(1, 11, "CCC", 5), (1, 4, "GGG", 1200), (1, -2, "UUGCG", 2), (1, 16, "CCA", 1)]
-    reads += [(0, 0, "GGG", 2)] * (MOST_STACKED + 3)
+    reads += [(0, 0, "GGG", 2)] * (MOST_STACKED + 3) + [(0, 11, "CCC", 1)]
     stacks = pd.DataFrame(reads, columns=["gene", "offset", "sequence", "count"])
     families = pd.DataFrame(
         {"family": ["mir-1", "let-7", MARKUP], "expected": [True, True, False], "genes": [2, 0, 1]}
@@ -113,7 +113,7 @@ def test_matures_reads_and_families_in_a_browser(tmp_path):
     text = page(genes, listed=["family"], stacks=stacks, families=families)
     assert visited(text, "visitGenes()", tmp_path) == {
         "headings": ["#", "id", "probability", "call", "structure", "family"],
-        "families": ["Families: 2 found, 1 missing", "let-7", "mir-1 \u00d72", MARKUP],
+        "families": ["Families: which are found, and which missing", "let-7", "mir-1 \u00d72", MARKUP],
         "of one family": ["mir-58"],
         "of all again": 3,
         "marked": [["5p", 6, "GGG"], ["3p", 13, "CCC"]],
@@ -125,7 +125,7 @@ def test_matures_reads_and_families_in_a_browser(tmp_path):
             "..................CCA      1",
         ],
         "depth": "2 2 2 0 1,200 1,200 1,200 0 0 0 0 5 5 5 0 0 1 1",
-        "deep": [MOST_STACKED, "and 6 rarer reads"],
+        "deep": [MOST_STACKED + 1, "and 6 rarer reads"],
         "without reads": [0, 1],
         "images": 0,
     }

@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 HISTOGRAM_BINS = 20
-MOST_STACKED = 40
+MOST_STACKED = 12  # on each arm, or a guide's variants would crowd out its star
 
 
 def write_candidate_report(
@@ -62,7 +62,9 @@ def _stack(reads: pd.DataFrame, length: int) -> dict[str, object]:
     changes = np.zeros(length + 1, np.int64)
     np.add.at(changes, reads["offset"].clip(0, length), reads["count"])
     np.subtract.at(changes, (reads["offset"] + reads["sequence"].str.len()).clip(0, length), reads["count"])
-    shown = reads.nlargest(MOST_STACKED, "count").sort_values(["offset", "count"], ascending=[True, False])
+    on_3p = 2 * reads["offset"] + reads["sequence"].str.len() > length
+    commonest = reads.sort_values("count", ascending=False, kind="stable").groupby(on_3p).head(MOST_STACKED)
+    shown = commonest.sort_values(["offset", "count"], ascending=[True, False])
     return {
         "reads": shown[["offset", "sequence", "count"]].to_numpy().tolist(),
         "others": int(reads["count"].sum() - shown["count"].sum()),

@@ -26,7 +26,10 @@ _LEADING = (
     *("id", "contig", "start", "end", "strand", "probability", "evidence", "family", "seed", "guide"),
     *("name_5p", "mature_5p", "name_3p", "mature_3p", "nearest", "identity", "copies"),
 )
-READ_COLUMNS = ("reads", "reads_5p", "reads_3p", "precision", "star_seen", "shares_reads")
+_WITH_READS = (
+    *("reads", "reads_5p", "reads_3p", "precision", "star_seen", "shares_reads"),
+    *("meets_plant_criteria", "reads_log_ratio"),
+)
 _TRAILING = ("structure_probability", "mfe", "sequence", "structure")
 _SEED = slice(1, 8)
 
@@ -157,7 +160,7 @@ def _table(genes: pd.DataFrame, annotation: Annotation) -> pd.DataFrame:
         for library in annotation.libraries["name"]
         for arm in ARMS
     }
-    of_reads = [*READ_COLUMNS, *by_library] if by_library else []
+    of_reads = [*genes.filter(_WITH_READS), *by_library] if by_library else []
     return genes.join(pd.DataFrame(by_library, genes.index))[[*_LEADING, *of_reads, *_TRAILING]]
 
 

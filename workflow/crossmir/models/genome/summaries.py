@@ -63,10 +63,10 @@ def summarise_genes(genes: pd.DataFrame, contigs: dict[str, int], libraries: pd.
     if libraries.empty:
         lines.append("Without small-RNA reads, only genes of known families can be found.")
     elif len(genes):
+        supported = genes[genes["evidence"].str.endswith("reads")]
         lines.append(
-            f"Reads support {genes['evidence'].str.endswith('reads').sum():,} of them, "
-            f"{genes['star_seen'].sum():,} with both arms of the duplex; "
-            f"{genes['shares_reads'].sum():,} share their reads with another place."
+            f"Reads support {len(supported):,} of them: {supported['star_seen'].sum():,} with both arms of "
+            f"the duplex, and {supported['shares_reads'].sum():,} with reads that match another place too."
         )
     return lines
 

@@ -16,6 +16,7 @@ function element(tag, properties, ...children) {
 const { columns: names, data, listed, stacks } = JSON.parse(byId("table").textContent);
 const rows = data.map((values, k) => ({ order: k + 1, values: values.map((value) => (value === "" ? null : value)) }));
 
+/** What follows a dot in a column's name is a library's name, which stays as it is. */
 function describeColumn(name, index) {
   const value = (row) => row.values[index] ?? null;
   const isEmpty = rows.every((row) => value(row) === null);
@@ -23,7 +24,8 @@ function describeColumn(name, index) {
   const isWhole = !SHARES.test(name) && isNumeric && rows.every((row) => Number.isInteger(value(row) ?? 0));
   const decimals = isWhole ? 0 : name.endsWith("probability") ? 3 : 2;
   const text = (row) => (value(row) === null ? "" : isNumeric ? value(row).toFixed(decimals) : String(value(row)));
-  return { name, label: name.replaceAll("_", " "), value, text, isEmpty, isNumeric };
+  const label = name.replace(/^([^.]*)\.?/, (whole, own) => own.replaceAll("_", " ") + (whole === own ? "" : " in "));
+  return { name, label, value, text, isEmpty, isNumeric };
 }
 
 const columns = names.map(describeColumn);

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
+from unicodedata import normalize
 from urllib.parse import urlsplit
 
 from crossmir.datasets.catalogue import users_file
@@ -39,8 +40,9 @@ def read_genomes(table: str | None) -> dict[str, Genome]:
     problems = []
     for line, cells in read_sheet(path, schema):
         row = {column: cell for column, cell in cells.items() if column in schema["properties"]}
-        name, library = row.get("name", ""), row.pop("reads", None)
-        earlier = rows.get(name, {})
+        if name := normalize("NFC", row.get("name", "")):  # macOS may spell an accent as two characters
+            row["name"] = name
+        library, earlier = row.pop("reads", None), rows.get(name, {}) if name else {}
         found = [*schema_problems(earlier | row, schema), *_value_problems(row)]
         found += [
             f"{name!r} has the {column} {earlier[column]!r} already; give this row another name."
