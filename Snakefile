@@ -22,6 +22,7 @@ include: "workflow/rules/yousef.smk"
 include: "workflow/rules/origin.smk"
 include: "workflow/rules/detector.smk"
 include: "workflow/rules/genome.smk"
+include: "workflow/rules/genome_benchmarks.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/run.smk"
 

@@ -235,6 +235,7 @@ rule models:
     """The models that `make ship` copies to resources/models."""
     input:
         rules.assemble_shipped_detector.output,
+        "<results>/models/reads.npz",
         ORIGIN_MODEL,
 
 
@@ -263,4 +264,5 @@ rule model_benchmarks:
     input:
         rules.detector_validation.input,
         rules.detector_benchmarks.input,
+        expand("<results>/models/benchmarks/annotate_{table}.tsv", table=["designs", "validation", "test"]),
         ORIGIN_BENCHMARKS,

@@ -132,7 +132,7 @@ def annotate_genome(
             _empty(name="str", path="str", reads=np.int64, mapped_share=float, summary="str"),
             contigs,
         )
-    if Path(genome).is_fifo():
+    if str(genome) == "-" or Path(genome).is_fifo():
         raise DataError(f"{genome}: with reads the genome is read twice, so give a file and not a pipe")
     mapping = map_libraries(pieces(), libraries, threads, show)
     _check_mapping(mapping)

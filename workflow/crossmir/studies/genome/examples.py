@@ -26,6 +26,8 @@ from crossmir.studies.genome.scoring import overlaps
 _TELLING_WORD = 30
 _MARGIN = 1000
 _PIECE_BASES = 4_000_000
+_FALSE_PILES = {"flanks": 5, "dna": 30}
+"""How many of a whole genome's a false pile in such a sample is taken to stand for."""
 
 
 class Ground(NamedTuple):
@@ -120,4 +122,13 @@ def collect_piles(ground: Ground, libraries: Libraries, judge: Judge) -> pd.Data
     real = np.zeros(len(piles), bool)
     real[on_genes.argmax(axis=0)[on_genes.any(axis=0)]] = True
     near_known = overlaps(piles, pd.concat([ground.genes, ground.entries]), stranded=False).any(axis=1)
-    return piles.assign(real=real)[real | ~near_known].sort_index().reset_index(drop=True)
+    stands_for = piles["contig"].str.split(" ").str[0].map(_FALSE_PILES).fillna(1)
+    return (
+        piles.assign(real=real, stands_for=stands_for)[real | ~near_known].sort_index().reset_index(drop=True)
+    )
+
+
+def collect_chance_piles(ground: Ground, libraries: Libraries, judge: Judge, scale: float) -> pd.DataFrame:
+    """Return the false piles of another species' reads, whose own genome is ``scale`` times as large."""
+    piles = collect_piles(ground, libraries, judge)
+    return piles[~piles["real"]].assign(stands_for=scale)

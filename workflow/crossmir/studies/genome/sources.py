@@ -1,5 +1,7 @@
 """The small-RNA libraries, known loci and peers' calls on which ``annotate`` is fitted and tested."""
 
+from pathlib import Path
+
 from crossmir.datasets.sources import Source
 from crossmir.studies.detector.sources import GENOMES
 
@@ -31,3 +33,15 @@ MIRBASE_LOCI = {genome: _loci(genome, "mirbase22", "https://www.mirbase.org") fo
 MIRGENEDB_LOCI = {
     genome: _loci(genome, "mirgenedb", "https://mirgenedb.org") for genome in ("human", "fly", "worm")
 }
+
+_PEERS = {
+    "miRDeep2": ("https://github.com/rajewsky-lab/mirdeep2", ("fly", "human")),
+    "MirMachine": ("https://pypi.org/project/MirMachine", ("fly",)),
+    "ShortStack": ("https://github.com/MikeAxtell/ShortStack", ("fly", "human", "arabidopsis")),
+}
+PEER_CALLS = {
+    (genome, tool): Source(f"peers/{tool.lower()}.{Path(GENOMES[genome].name).name.split('.')[0]}.bed", page)
+    for tool, (page, genomes) in _PEERS.items()
+    for genome in genomes
+}
+"""What other programs called on these genomes, with these libraries."""
