@@ -14,6 +14,7 @@ import pytest
 import yaml
 
 from crossmir.paths import project_file
+from crossmir.studies.detector.sources import CDS_SPECIES
 from crossmir.tables import read_table
 from loopback import serve
 
@@ -60,6 +61,15 @@ def folder(tmp_path):
     (tmp_path / "my study").mkdir()
     (tmp_path / "my study" / "my env").symlink_to(sys.prefix)
     return tmp_path / "my study"
+
+
+def test_the_detector_s_sources_do_not_follow_the_species_table(tmp_path):
+    table = read_table(project_file("config", "species.tsv"))
+    table[table["species"].isin(["dme", "hsa"])].to_csv(tmp_path / "two.tsv", sep="\t", index=False)
+    command = [sys.executable, "-m", "snakemake", "-n", "collect_examples", "-s", project_file("Snakefile")]
+    command += ["--config", "species_table=two.tsv", "mirror=empty"]
+    planned = subprocess.run(command, cwd=tmp_path, text=True, capture_output=True, check=True).stdout
+    assert set(re.findall(r"cds/(\w+)\.fa", planned)) == set(CDS_SPECIES)
 
 
 def test_missing_sources_stop_a_run_before_any_job_but_not_a_dry_run(folder):
