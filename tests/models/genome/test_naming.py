@@ -44,6 +44,7 @@ NOVEL = ("reads", "", "", np.nan)
             ["hsa-mir-21-copy2", "hsa-mir-21"],
         ),
         ("hsa", [("known", "mir-941", "hsa-mir-941-2", 1)] * 2, ["hsa-mir-941-2", "hsa-mir-941-3"]),
+        ("hsa", [("homologue", "mir-21", "hsa-mir-21", 0.8)], ["hsa-mir-21-2"]),
         # This strain's gene is a little more like that of the sister species.
         ("dme", [("known", "mir-986", "dsi-mir-986", 0.99)], ["dme-mir-986"]),
     ],

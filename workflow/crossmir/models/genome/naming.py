@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import count, product
+from itertools import count, islice, product
 from string import ascii_lowercase
 
 import numpy as np
@@ -72,7 +72,8 @@ def name_genes(genes: pd.DataFrame, reference: Reference, code: str) -> list[str
     for family, rows in genes.drop(index=list(names)).groupby("family").groups.items():
         stem = prefix + (_VIRUS_CODE.sub("", str(family)) or _NOVEL)
         alone = family and len(rows) == 1 and family not in named_families and stem.lower() not in taken
-        free = (name for name in _paralogue_names(stem) if name.lower() not in taken)
+        later = islice(_paralogue_names(stem), stem.lower() in taken, None)  # the bare name is the first
+        free = (name for name in later if name.lower() not in taken)
         for row in rows:
             names[row] = stem if alone else next(free)
             taken.add(names[row].lower())

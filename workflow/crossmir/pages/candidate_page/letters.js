@@ -1,5 +1,7 @@
 // A hairpin as text: its sequence with the matures marked, its structure, and its reads stacked beneath.
 
+const ROOM_FOR_COUNTS = 16;
+
 /** Return where the matures lie within a precursor: the 5p one nearest its start, the 3p one nearest its end. */
 function findMatures(sequence, [from, to], [five, three]) {
   return [
@@ -35,6 +37,13 @@ function depthBars(depth) {
   return element("span", { className: "depth", role: "img", ariaLabel: "Depth of reads" }, ...depth.map(bar));
 }
 
+/** Shrink a long hairpin's letters to fit, as far as they stay legible, and then scroll to its deepest reads. */
+function fitLetters(pane, length, stack) {
+  pane.style.setProperty("--columns", length + ROOM_FOR_COUNTS);
+  const peak = stack ? stack.depth.indexOf(Math.max(...stack.depth)) : 0;
+  pane.scrollLeft = (pane.scrollWidth * peak) / length - pane.clientWidth / 3;
+}
+
 /** Return the lines. A read that starts where a mature does takes its colour, and its mismatches are small letters. */
 function writeLetters(sequence, structure, matures, stack) {
   const reads = stack?.reads ?? [];
@@ -49,7 +58,7 @@ function writeLetters(sequence, structure, matures, stack) {
     const text = [...read].map((base, k) => ((sequence[offset + k] ?? base) === base ? base : base.toLowerCase())).join("");
     const arm = matures.find(({ start }) => start === offset)?.arm;
     const after = `${".".repeat(width - offset - read.length)}  `;
-    const total = element("b", {}, counted(count).padStart(digits));
+    const total = element("b", { className: "count" }, counted(count).padStart(digits));
     return element("span", { className: "read" }, ".".repeat(before + offset), arm ? marked(text, arm) : element("b", {}, text), after, total, "\n");
   };
   const others = stack.others ? `and ${counted(stack.others)} rarer reads` : "";

@@ -158,6 +158,7 @@ function choose(row, line) {
       .flatMap((column) => [element("dt", {}, column.label), element("dd", {}, column.text(row))]),
   );
   byId("detail").hidden = false;
+  fitLetters(byId("letters"), sequence.length, stack);
   zoomTo(1);
   line.cells[1].scrollIntoView({ block: "nearest", inline: "nearest" });
 }
