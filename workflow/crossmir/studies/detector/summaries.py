@@ -44,7 +44,6 @@ def recall_table(genes: pd.DataFrame, loci: pd.DataFrame) -> pd.DataFrame:
         falling = np.sort(false["score"])[::-1]
         for species, own in _by_species(genes[(genes["fold"] == fold) & (genes["kingdom"] == kingdom)]):
             for rate in FALSE_LOCI_PER_MB:
-                # If a scan lists fewer loci, its weakest stands in, which can only understate the recall.
                 threshold = falling[min(int(rate * megabases), len(falling) - 1)]
                 rows.append((genome, species, rate, *_share(own, own["score"] > threshold)))
     return pd.DataFrame(

@@ -19,7 +19,7 @@ from crossmir.models.detector.prediction import CALLED, MAX_LENGTH, MIN_LENGTH, 
 from crossmir.models.detector.reading import CUTS, KINGDOMS
 from crossmir.models.genome.loci import merge_hits
 from crossmir.models.genome.pieces import Segment
-from crossmir.models.genome.search import search_piece
+from crossmir.models.genome.search import WEAKEST_HIT, search_piece
 from crossmir.parallel import chunked
 from crossmir.scoring import score_sequences
 from crossmir.sequences.encoding import unpack
@@ -71,7 +71,10 @@ def score_genes(detector: Detector, held_out: HeldOut) -> pd.DataFrame:
 
 
 def score_genomes(detector: Detector, held_out: HeldOut) -> pd.DataFrame:
-    """Return the ``score`` of each false locus in the fold's genomes, and the ``megabases`` searched."""
+    """Return the ``score`` of each false locus in the fold's genomes, and the ``megabases`` searched.
+
+    A genome's last row is the least score that a scan lists, which stands for all weaker loci.
+    """
     tables = []
     for kingdom, name in enumerate(KINGDOMS):
         judge = Judge(detector, load_reference(["none"]), (kingdom,), GENOME)
@@ -82,7 +85,7 @@ def score_genomes(detector: Detector, held_out: HeldOut) -> pd.DataFrame:
             loci = merge_hits(pd.concat(search_piece(piece, judge) for piece in pieces))
             megabases = (blocks.str.len() - blocks.str.count("N")).sum() / 1e6
             tables.append(
-                pd.DataFrame({"score": loci["log_ratio"]}).assign(
+                pd.DataFrame({"score": np.append(loci["log_ratio"], WEAKEST_HIT)}).assign(
                     genome=genome, kingdom=name, megabases=megabases
                 )
             )
