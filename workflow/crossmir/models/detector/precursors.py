@@ -16,6 +16,7 @@ NAMES = ("family", "mature", "guide")
 
 _SAME_HAIRPIN = 0.98
 _SURROUNDINGS = 100
+_PROBE = 20  # so many identical bases show where a known hairpin lies
 _MISMATCH_COST = 0.5  # in the logarithm of the genera that agree on where a mature starts
 _SAME_MATURE = 12  # a known hairpin's own mature starts this near to the one that was matched
 _PLAUSIBLE_LENGTHS = 18, 26
@@ -25,7 +26,7 @@ def _texts(reference: Reference) -> dict[str, NDArray]:
     """Return the reference's columns as arrays that end in an empty value, which row -1 takes."""
     matures = reference.matures
     columns = {f"mature_{name}": matures[name] for name in ("id", "sequence", "family", "guide")}
-    columns |= {f"hairpin_{name}": reference.hairpins[name] for name in ("id", "family")}
+    columns |= {f"hairpin_{name}": reference.hairpins[name] for name in ("id", "family", "sequence")}
     texts = {name: np.array([*column.tolist(), ""], object) for name, column in columns.items()}
     placed = matures[(matures["hairpin"] >= 0) & matures["arm"].isin(ARMS)]
     placed = placed.sort_values(
@@ -93,6 +94,33 @@ def _find_all(matures: NDArray, surroundings: list[str], near: Rows) -> Rows:
     return np.array(found, np.int64).reshape(-1, len(ARMS))
 
 
+def _lies_beside(hairpin: str, text: str, centre: int) -> bool:
+    """Tell whether pieces of a hairpin occur in a text, but nowhere so that it would cover ``centre``."""
+    pieces = {at: hairpin[at : at + _PROBE] for at in range(0, len(hairpin) - _PROBE + 1, _PROBE)}
+    return not any(
+        piece in text[max(centre - len(hairpin) + at + 1, 0) : centre + at + _PROBE]
+        for at, piece in pieces.items()
+    ) and any(piece in text for piece in pieces.values())
+
+
+def _nearest_at_sites(around: Packed, spans: Rows, reference: Reference) -> pd.DataFrame:
+    """Return the nearest hairpin of each precursor, given as a span of its surroundings.
+
+    Surroundings tell paralogues apart, but favour long entries: a neighbour in a cluster, or a relative's
+    with more flank. So the precursor alone decides if it leads away from the one, or to an exact copy.
+    """
+    sequences, texts = reference.derived(_texts)["hairpin_sequence"], unpack(around)
+    nearest = nearest_hairpins(around, reference)
+    hairpins = nearest["hairpin"].to_numpy()
+    beside = np.array(list(map(_lies_beside, sequences[hairpins], texts, spans.sum(axis=1) // 2)), bool)
+    rows = np.flatnonzero(beside | (nearest["identity"].to_numpy() < 1))
+    bare = cut_out(around.codes, *(spans[rows] + around.starts[rows, None]).T.copy())
+    again = nearest_hairpins(bare, reference).set_axis(rows)
+    exact = np.array([at >= 0 and sequences[at] in texts[row] for row, at in again["hairpin"].items()], bool)
+    nearest.loc[rows[exact | beside[rows]]] = again[exact | beside[rows]]
+    return nearest
+
+
 def describe_precursors(
     verdicts: Verdicts, sites: Rows, reference: Reference, pins: Rows | None = None
 ) -> pd.DataFrame:
@@ -113,7 +141,7 @@ def describe_precursors(
     around = cut_out(
         packed.codes, firsts, np.minimum(located["end"].to_numpy() + _SURROUNDINGS, packed.starts[owners + 1])
     )
-    nearest = nearest_hairpins(around, reference)
+    nearest = _nearest_at_sites(around, located[["start", "end"]].to_numpy() - firsts[:, None], reference)
     hairpins = nearest["hairpin"].to_numpy()
     known = (nearest["identity"].to_numpy() >= _SAME_HAIRPIN) & (mismatches == 0).any(axis=1)
 
