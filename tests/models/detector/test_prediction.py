@@ -8,6 +8,7 @@ import RNA
 from crossmir.api import features, predict
 from crossmir.errors import DataError
 from crossmir.models.detector.model import SHIPPED_DETECTOR, load_detector, save_detector
+from crossmir.paths import project_file
 from crossmir.sequences.encoding import pack, unpack
 from crossmir.sequences.fasta import Record
 from crossmir.sequences.shuffle import shuffle_dinucleotides
@@ -183,3 +184,45 @@ def test_ambiguous_bases_are_blamed_and_too_many_are_not_scored():
     assert "weak stem" not in few.reason
     assert np.isnan(many.probability)
     assert many.note.startswith("not scored: too many bases")
+
+
+def test_a_gene_on_each_strand_is_placed_on_its_own():
+    row = predict([planted(400, [(30, "+", "hsa-mir-21"), (200, "-", "hsa-mir-124-3")])]).loc[0]
+    assert row[["call", "nearest"]].tolist() == ["pre-miRNA", "hsa-mir-21"]
+    assert row["note"] == "more precursors at 216-273 (other strand)"
+
+
+def test_every_gene_of_a_reversed_cluster_is_placed():
+    row = predict([planted(400, [(30, "-", "hsa-mir-21"), (200, "-", "hsa-mir-124-3")])]).loc[0]
+    assert row["reason"].startswith("the gene is on the other strand")
+    assert sorted(re.findall(r"at (\d+-\d+)", row["reason"] + row["note"])) == ["216-273", "37-95"]
+
+
+def test_a_model_of_format_1_does_not_call_each_stem_loop_of_a_called_record():
+    model = load_detector(project_file("tests", "released", "0.1.0", "detector.npz"))
+    table = predict(hairpins_of("ath")[:40], model=model, reference="none")
+    assert set(table["note"]) == {""}
+
+
+def test_a_gene_is_not_named_for_a_longer_neighbour():
+    row = predict([hairpin("hsa-mir-21") + hairpin("hsa-mir-619")]).loc[0]
+    assert row[["start", "nearest", "family"]].tolist() == [8, "hsa-mir-21", "mir-21"]
+
+
+@pytest.mark.parametrize(("name", "relative"), [("dme-mir-986", "dsi-mir-986"), ("hsa-mir-17", "efu-mir-17")])
+def test_a_gene_in_its_flanks_is_not_named_for_a_relative_with_longer_ends(name, relative):
+    own, longer = hairpin(name), hairpin(relative)
+    start = longer.index(own[20:35]) - 20
+    row = predict([longer[:start] + own + longer[start + len(own) :]]).loc[0]
+    assert row[["nearest", "identity", "evidence"]].tolist() == [name, 1, "known"]
+
+
+def test_the_reference_is_blamed_only_for_entries_that_it_doubts():
+    halved, doubtful = predict([hairpin("hsa-mir-21")[:40], hairpin("hsa-mir-619")])["reason"]
+    assert "weak stem" in halved
+    assert "trust" not in halved
+    assert "trust" in doubtful
+
+
+def test_without_a_stem_loop_the_probability_is_zero():
+    assert predict(["A" * 40]).loc[0, ["probability", "structure_probability"]].tolist() == [0, 0]

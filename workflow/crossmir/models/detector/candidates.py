@@ -18,8 +18,10 @@ from crossmir.sequences.strands import both_strands
 ONE_CANDIDATE = 300
 """A longer sequence has room for more false stem-loops, so its odds fall in proportion."""
 
+WRONG_STRAND_ODDS = 0.1
+"""That a real gene was given as its other strand."""
+
 _BASES_AT_ONCE = 300_000
-_WRONG_STRAND_ODDS = 0.1  # that a real gene was given as its other strand
 
 
 class Choice(NamedTuple):
@@ -36,7 +38,8 @@ class Choice(NamedTuple):
 
     def probabilities(self, prior: float) -> NDArray[np.float64]:
         """Return the probability that each sequence holds a precursor as it is given."""
-        return 1 / (1 + np.exp(np.minimum(-self.log_ratios - np.log(prior), 700)) + np.exp(self.rivals))
+        with np.errstate(over="ignore"):
+            return 1 / (1 + np.exp(-self.log_ratios - np.log(prior)) + np.exp(self.rivals))
 
 
 class Findings(NamedTuple):
@@ -102,7 +105,7 @@ def find_precursors(judge: Judge, packed: Packed) -> Findings:
     rows = sites["stem_loop"].to_numpy()
     owners = strands.owners(loops.starts[rows])
     dilutions = np.log(np.maximum(strands.lengths[owners] / ONE_CANDIDATE, 1))
-    wrong_strand = np.log(_WRONG_STRAND_ODDS)
+    wrong_strand = np.log(WRONG_STRAND_ODDS)
     if judge.detector.format1:  # it was calibrated on whole sequences, as they are given
         dilutions[:], wrong_strand = 0, -np.inf
     unaided = promising(strands, loops)[rows] & within_length(loops.take(rows), sites["kingdom"].to_numpy())

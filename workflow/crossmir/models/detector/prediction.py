@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from crossmir.datasets.reference import Reference
-from crossmir.models.detector.candidates import Findings, find_precursors
+from crossmir.models.detector.candidates import WRONG_STRAND_ODDS, Findings, find_precursors
 from crossmir.models.detector.description import describe_hairpins
 from crossmir.models.detector.judge import Judge, kingdoms_for
 from crossmir.models.detector.model import CALL_FROM, CANDIDATES, Detector, probabilities
@@ -34,40 +34,52 @@ _MOST_AMBIGUOUS = 0.25
 _MOST_AMBIGUOUS_IN_PRECURSOR = 0.125
 
 
-def _further_precursors(
-    findings: Findings, precursors: pd.DataFrame, odds: float, reference: Reference
-) -> dict[int, str]:
-    """Return, by sequence, a note on the called precursors besides its best one."""
-    verdicts, owners = findings.verdicts, findings.owners
-    log_ratios = verdicts.sites["log_ratio"].to_numpy() - findings.dilutions
-    sites = np.flatnonzero((owners < len(precursors)) & (probabilities(log_ratios, odds) >= CALL_FROM))
-    rows, loops = verdicts.sites["stem_loop"].to_numpy()[sites], verdicts.reading.stem_loops
-    centres = (loops.starts[rows] + loops.ends[rows]) // 2
-    best = precursors[["start", "end"]].to_numpy()
-    sites = sites[(centres < best[owners[sites], 0]) | (centres > best[owners[sites], 1])]
-    sites = sites[np.argsort(-log_ratios[sites], kind="stable")]
-    spans = describe_precursors(verdicts, sites, reference)[["start", "end"]]
-    others: dict[int, list[tuple[int, int]]] = defaultdict(list)
-    for owner, (start, end) in zip(owners[sites].tolist(), spans.to_numpy().tolist(), strict=True):
-        if all(end <= first or last <= start for first, last in (best[owner], *others[owner])):
-            others[owner].append((start, end))
-    offsets = verdicts.reading.packed.starts
+def _on_given_strand(findings: Findings, starts: Rows, ends: Rows) -> tuple[Rows, Rows, Rows]:
+    """Return the sequence that holds each span of either strand, and the span within it as it was given."""
+    packed = findings.verdicts.reading.packed
+    total = len(packed.codes)
+    starts, ends = np.where(starts < total // 2, (starts, ends), (total - ends, total - starts))
+    sequences = packed.owners(starts)
+    return sequences, starts - packed.starts[sequences], ends - packed.starts[sequences]
+
+
+def _further_precursors(findings: Findings, reported: Rows, odds: float, judge: Judge) -> dict[int, str]:
+    """Return, by sequence, a note on the called precursors of both strands besides its ``reported`` site."""
+    verdicts, loops = findings.verdicts, findings.verdicts.reading.stem_loops
+    called = probabilities(verdicts.sites["log_ratio"].to_numpy() - findings.dilutions, odds) >= CALL_FROM
+    if judge.detector.format1:  # it scores a sequence whole, so only a known mature singles out a place
+        called &= verdicts.sites["match"].to_numpy() >= 0
+    rows = verdicts.sites["stem_loop"].to_numpy()
+    owners, starts, ends = _on_given_strand(findings, loops.starts[rows], loops.ends[rows])
+    sites = np.flatnonzero(called & (reported[owners] >= 0))
+    centres, rivals = (starts + ends)[sites] // 2, reported[owners[sites]]
+    sites = sites[(centres < starts[rivals]) | (centres >= ends[rivals])]
+
+    # A gene's other strand folds back too, so of sites that overlap only the best supported is named.
+    is_other = findings.owners >= len(reported)
+    support = verdicts.sites["support"].to_numpy() + np.log(WRONG_STRAND_ODDS) * is_other
+    firsts = reported[np.unique(owners[sites])]
+    sites = np.concatenate([firsts, sites[np.argsort(-support[sites], kind="stable")]])
+    spans = describe_precursors(verdicts, sites, judge.reference)[["start", "end"]].to_numpy()
+    named: dict[int, list[tuple[int, int, bool]]] = defaultdict(list)
+    for owner, start, end, other in zip(*_on_given_strand(findings, *spans.T), is_other[sites], strict=True):
+        if all(end <= first or last <= start for first, last, _ in named[owner]):
+            named[owner].append((start, end, other))
     return {
         owner: "more precursors at "
-        + ", ".join(f"{start - offsets[owner] + 1}-{end - offsets[owner]}" for start, end in sorted(own))
-        for owner, own in others.items()
-        if own
+        + ", ".join(
+            f"{start + 1}-{end}{' (other strand)' if other else ''}" for start, end, other in sorted(further)
+        )
+        for owner, (_, *further) in named.items()
+        if further
     }
 
 
 def _other_strand(findings: Findings, rows: Rows, reference: Reference) -> list[str]:
     """Return the reason for each sequence whose gene lies on its other strand, with its name and place."""
-    packed = findings.verdicts.reading.packed
     genes = describe_precursors(findings.verdicts, findings.best.other_sites[rows], reference)
     names = genes["nearest"].where(genes["evidence"] == KNOWN, genes["family"])
-    starts, ends = (
-        len(packed.codes) - genes[name].to_numpy() - packed.starts[rows] for name in ("end", "start")
-    )
+    _, starts, ends = _on_given_strand(findings, genes["start"].to_numpy(), genes["end"].to_numpy())
     return [
         f"{OTHER_STRAND} ({f'{name}, ' * bool(name)}at {start + 1}-{end})"
         for name, start, end in zip(names, starts, ends, strict=True)
@@ -113,7 +125,8 @@ def _predict(sequences: list[str], judge: Judge, odds: float) -> pd.DataFrame:
         findings.verdicts, table[faulty], cut_out(packed.codes, starts[faulty], ends[faulty])
     )
     reasons[mirrored] = _other_strand(findings, np.flatnonzero(mirrored), judge.reference)
-    for row, note in _further_precursors(findings, precursors, odds, judge.reference).items():
+    reported = np.where(mirrored, best.other_sites, best.sites)
+    for row, note in _further_precursors(findings, reported, odds, judge).items():
         notes[row] = note
     # Ambiguous bases cannot pair, so they would make any precursor look false.
     unclear = faulty & (table["ambiguous"].to_numpy() > _MOST_AMBIGUOUS_IN_PRECURSOR)

@@ -49,6 +49,12 @@ def give_reasons(verdicts: Verdicts, rejected: pd.DataFrame, precursors: Packed)
     sites = rejected["site"].to_numpy()
     measures, clear = _measure_sites(verdicts, sites), rejected["ambiguous"].to_numpy() == 0
     stablest = _measure_sites(verdicts, rejected["stablest_site"].to_numpy())
+    # A conserved or curated gene that is rejected has only its shape to blame.
+    matches = verdicts.matches
+    confirmed = matches["site"][
+        (matches["mismatches"] == 0) & ((matches["log_orders"] > 0) | matches["curated"])
+    ]
+    doubted = (rejected["evidence"] == KNOWN) & ~np.isin(sites, confirmed)
     faults = {
         "no stem-loop": sites < 0,
         "ambiguous bases": ~clear,
@@ -57,7 +63,7 @@ def give_reasons(verdicts: Verdicts, rejected: pd.DataFrame, precursors: Packed)
         "part of a common repeat, such as Alu": np.append(verdicts.sites["repeat"], False)[sites],
         "weak stem": clear & (measures["duplex.pairs"] < _FEWEST_DUPLEX_PAIRS),
         "no more stable than its shuffles": clear & (rejected["shuffle_z"].to_numpy() > _LEAST_Z),
-        "known, but the reference gives too little ground to trust it": rejected["evidence"] == KNOWN,
+        "known, but the reference gives too little ground to trust it": doubted,
     }
     fallbacks = np.where(
         rejected["log_ratio"] > 0, "like a precursor, but not enough at this prior", "unlike known precursors"
