@@ -44,6 +44,11 @@ def source_file(source, optional=False):
     return as_input(located)
 
 
+def optional_files(sources):
+    """The paths of sources that the default target does not need."""
+    return [source_file(source, optional=True) for source in sources]
+
+
 def as_input(source):
     """A file on disk counts by its content, not its date (ancient), and takes no module's prefix (local)."""
     return ancient(local(source.path)) if source.on_disk else source.path

@@ -5,12 +5,6 @@ from crossmir.datasets.catalogue import cds_of, mirbase
 from crossmir.studies.detector import sources as detector_sources
 from crossmir.studies.detector.folds import FOLDS, SHIPPED, TEST_FOLDS, VALIDATION, VALIDATION_GROUPS
 
-
-def optional_files(sources):
-    """The paths of sources that the default target does not need."""
-    return [source_file(source, optional=True) for source in sources]
-
-
 KNOWN_FILES = [HAIRPINS, MATURES]
 MIRBASE_FILES = optional_files([mirbase(22), mirbase(22, "mature")])
 MIRGENEDB_FILES = optional_files(detector_sources.MIRGENEDB)

@@ -9,7 +9,9 @@ ORGANISM_FILES = {
         "libraries": optional_files(genome_sources.LIBRARIES[name]),
         "entries": source_file(genome_sources.MIRBASE_LOCI[name], optional=True),
         # MirGeneDB has no plants.
-        "genes": source_file((genome_sources.MIRBASE_LOCI | genome_sources.MIRGENEDB_LOCI)[name], optional=True),
+        "genes": source_file(
+            (genome_sources.MIRBASE_LOCI | genome_sources.MIRGENEDB_LOCI)[name], optional=True
+        ),
         "model": f"<results>/models/detector/{organism.fold}/detector.npz",
     }
     for name, organism in ORGANISMS.items()

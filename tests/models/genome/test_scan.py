@@ -45,6 +45,12 @@ def test_each_planted_precursor_is_one_locus_that_cuts_out_again(saved):
         assert locus.sequence == (forward if locus.strand == "+" else reverse_complement(forward))
 
 
+@pytest.mark.parametrize("name", ["cel-mir-235", "dme-mir-31b"])
+def test_a_conserved_known_gene_of_poor_shape_is_probable(saved, name):
+    locus = scan(saved({"chr1": planted(600, [(250, "+", name)])})).loc[0]
+    assert (locus["nearest"], locus["probability"] > 0.5) == (name, True)
+
+
 def test_the_other_strand_gives_mirrored_loci(saved):
     forward, backward = (scan(saved({"chr1": text})) for text in (GENOME, reverse_complement(GENOME)))
     assert backward["start"].tolist() == (len(GENOME) - forward["end"]).tolist()

@@ -31,6 +31,9 @@ _MISMATCHES_BY_ORDERS = np.array([2, 2, 3, 4])  # a widely conserved mature is w
 _MISMATCHES_IF_CURATED = 3
 _LEAST_CUT_CHANCE = -8
 _MOST_OVERHANG_ERROR = 6
+# No sample of DNA has chance matches this good to fit on. A stem-loop has some 100 places for each of some
+# 20,000 distinct matures, and needs two exact ones.
+_BOTH_EXACT_LIKENESS = -2 * np.log(100 * 20_000 / 4**20)
 _REACH = 20, 8  # how far before a stem-loop's start, and before its end, a mature may start
 
 
@@ -87,6 +90,11 @@ def pair_up(starts: Rows, ends: Rows, positions: Rows) -> tuple[Rows, Rows]:
     return owners, np.arange(len(owners)) + np.repeat(first - (np.cumsum(counts) - counts), counts)
 
 
+def _with_partner(family_on_site: Rows, arms: Rows, eligible: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Return which eligible matches have an eligible one of their family on their site's other arm."""
+    return eligible & np.isin(2 * family_on_site + 1 - arms, (2 * family_on_site + arms)[eligible])
+
+
 def describe_matches(
     reading: Reading, sites: pd.DataFrame, matches: pd.DataFrame, reference: Reference
 ) -> pd.DataFrame:
@@ -103,7 +111,7 @@ def describe_matches(
     site, match, arms = site[usable], match[usable], footing.arms[usable]
     table = {name: column.to_numpy()[match] for name, column in matches.items()}
     matures, mismatches = table["mature"], table["mismatches"]
-    family_on_site = (site * (known["family"].max(initial=0) + 1) + known["family"][matures]) * 2
+    family_on_site = site * (known["family"].max(initial=0) + 1) + known["family"][matures]
     other_arm = table["known_arm"] == 1 - arms
     table |= {
         name: known[name][matures] for name in ("family", "curated", *LIKENESS, *TRUST) if name in known
@@ -117,7 +125,8 @@ def describe_matches(
         "cut_chance": np.maximum(footing.log_chances[usable], _LEAST_CUT_CHANCE),
         "paired": footing.paired[usable],
         "other_arm": other_arm,
-        "both_matures": ~other_arm & np.isin(family_on_site + 1 - arms, (family_on_site + arms)[~other_arm]),
+        "both_matures": _with_partner(family_on_site, arms, ~other_arm),
+        "both_exact": _with_partner(family_on_site, arms, ~other_arm & (mismatches == 0)),
         "plant": kingdoms[site] == PLANT,
     }
     return pd.DataFrame(table)
@@ -132,5 +141,6 @@ def weigh_matches(described: pd.DataFrame, weights: HomologyWeights, against: in
     against_doubtful = np.where(
         described["curated"], np.inf, trust - np.log(weights.doubtful_shares[against])
     )
-    against_chance = described["structure"].to_numpy() + likeness
+    beyond_fit = np.where(described["both_exact"], _BOTH_EXACT_LIKENESS, -np.inf)
+    against_chance = described["structure"].to_numpy() + np.maximum(likeness, beyond_fit)
     return described.assign(likeness=likeness, log_ratio=-np.logaddexp(-against_chance, -against_doubtful))
