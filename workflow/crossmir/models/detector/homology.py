@@ -133,7 +133,7 @@ def describe_matches(
 
 
 def weigh_matches(described: pd.DataFrame, weights: HomologyWeights, against: int) -> pd.DataFrame:
-    """Add ``likeness``, the log ratio against a chance match, and the site's ``log_ratio`` with the match."""
+    """Add ``likeness``, the log ratio against chance, and the site's ``log_ratio`` and ``support``."""
     likeness, trust = (
         sum(weight * described[name].to_numpy(float) for name, weight in zip(names, own, strict=True))
         for names, own in ((LIKENESS, weights.likeness), (TRUST, weights.trust))
@@ -143,4 +143,9 @@ def weigh_matches(described: pd.DataFrame, weights: HomologyWeights, against: in
     )
     beyond_fit = np.where(described["both_exact"], _BOTH_EXACT_LIKENESS, -np.inf)
     against_chance = described["structure"].to_numpy() + np.maximum(likeness, beyond_fit)
-    return described.assign(likeness=likeness, log_ratio=-np.logaddexp(-against_chance, -against_doubtful))
+    log_ratios = -np.logaddexp(-against_chance, -against_doubtful)
+    # Where both strands are known, as with mir-24 and mir-3074, the more trusted entry must lead.
+    sole_mature = (described[["mismatches", "both_arms", "log_genera"]] == 0).all(axis="columns")
+    as_entry = np.where(described["both_exact"] | sole_mature, _BOTH_EXACT_LIKENESS + log_ratios, -np.inf)
+    support = np.maximum(described["structure"].to_numpy() + likeness, as_entry)
+    return described.assign(likeness=likeness, log_ratio=log_ratios, support=support)

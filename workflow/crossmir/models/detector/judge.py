@@ -76,7 +76,7 @@ class Judge:
         weighed = weigh_matches(described, self.detector.homology, self.against)
         site, likeness = weighed["site"].to_numpy(), weighed["likeness"].to_numpy()
         log_ratios, support, best = structure.copy(), structure.copy(), np.full(len(sites), -1)
-        np.maximum.at(support, site, weighed["structure"].to_numpy() + likeness)
+        np.maximum.at(support, site, weighed["support"].to_numpy())
         np.maximum.at(log_ratios, site, weighed["log_ratio"].to_numpy())
         rising = np.lexsort([likeness, -weighed["mismatches"].to_numpy()])
         rising = rising[likeness[rising] > 0]

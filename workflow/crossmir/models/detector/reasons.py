@@ -55,12 +55,13 @@ def give_reasons(verdicts: Verdicts, rejected: pd.DataFrame, precursors: Packed)
         (matches["mismatches"] == 0) & ((matches["log_orders"] > 0) | matches["curated"])
     ]
     doubted = (rejected["evidence"] == KNOWN) & ~np.isin(sites, confirmed)
+    simple = _repeated_shares(precursors) > _REPEATED_SHARE
     faults = {
         "no stem-loop": sites < 0,
         "ambiguous bases": ~clear,
-        "simple repeat": _repeated_shares(precursors) > _REPEATED_SHARE,
-        "inverted repeat": _is_inverted_repeat(measures) | _is_inverted_repeat(stablest),
-        "part of a common repeat, such as Alu": np.append(verdicts.sites["repeat"], False)[sites],
+        "simple repeat": simple,
+        "inverted repeat": ~simple & (_is_inverted_repeat(measures) | _is_inverted_repeat(stablest)),
+        "part of a common repeat, such as Alu": ~simple & np.append(verdicts.sites["repeat"], False)[sites],
         "weak stem": clear & (measures["duplex.pairs"] < _FEWEST_DUPLEX_PAIRS),
         "no more stable than its shuffles": clear & (rejected["shuffle_z"].to_numpy() > _LEAST_Z),
         "known, but the reference gives too little ground to trust it": doubted,
