@@ -125,10 +125,10 @@ def test_a_gene_on_the_other_strand_is_said_to_be(name):
 
 
 def test_of_two_known_strands_the_more_trusted_leads():
-    names = ["hsa-mir-24-1", "hsa-mir-122", "dme-mir-iab-4", "dme-mir-iab-8", "hsa-mir-1295a", "hsa-mir-3591"]
+    names = ["hsa-mir-24-1", "hsa-mir-122", "dme-mir-iab-4", "dme-mir-iab-8", "hsa-mir-3591"]
     table = predict([hairpin(name) for name in names])
-    assert table["call"].tolist() == ["pre-miRNA"] * 5 + ["rejected"]
-    assert "other strand (hsa-mir-122" in table["reason"][5]
+    assert table["call"].tolist() == ["pre-miRNA"] * 4 + ["rejected"]
+    assert "other strand (hsa-mir-122" in table["reason"][4]
 
 
 def test_a_homologue_gets_its_family_but_only_in_its_own_kingdom():

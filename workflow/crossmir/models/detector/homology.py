@@ -145,7 +145,5 @@ def weigh_matches(described: pd.DataFrame, weights: HomologyWeights, against: in
     against_chance = described["structure"].to_numpy() + np.maximum(likeness, beyond_fit)
     log_ratios = -np.logaddexp(-against_chance, -against_doubtful)
     # Where both strands are known, as with mir-24 and mir-3074, the more trusted entry must lead.
-    sole_mature = (described[["mismatches", "both_arms", "log_genera"]] == 0).all(axis="columns")
-    as_entry = np.where(described["both_exact"] | sole_mature, _BOTH_EXACT_LIKENESS + log_ratios, -np.inf)
-    support = np.maximum(described["structure"].to_numpy() + likeness, as_entry)
+    support = np.maximum(described["structure"].to_numpy() + likeness, beyond_fit + log_ratios)
     return described.assign(likeness=likeness, log_ratio=log_ratios, support=support)
