@@ -1,4 +1,4 @@
-"""Time annotate on a large made-up genome with reads in proportion: bench_annotate.py MIRROR MEGABASES..."""
+"""Time annotate on a large made-up genome with reads in proportion: bench_annotate.py [MEGABASES...]"""
 
 import resource
 import sys
@@ -17,6 +17,7 @@ from crossmir.sequences.words import NO_WORD, word_codes
 from crossmir.studies.detector.sources import GENOMES, WINDOWS
 from crossmir.studies.genome.sources import LIBRARIES
 
+DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 READS_PER_MB, DISTINCT_PER_MB = 50e6 / 3000, 5e6 / 3000
 REAL_SHARE = 0.04  # of the distinct reads; the real libraries have as many as that of 5 million
 ADAPTER = "TGGAATTCTCGGGTGCCAAGGAACTCCAGTCAC"
@@ -93,13 +94,14 @@ def main(mirror, sizes):
             seconds, megabytes = program_cost(CROSSMIR, "annotate", genome, *options)
             busy = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
             genes = pd.read_csv(Path(folder, "mirna.genes.tsv"), sep="\t", skiprows=1)
+        in_copies = genes.loc[genes["contig"] != "loci", "evidence"].value_counts().to_dict()
         print(
             f"{megabases} Mb, {reads:,} reads, {distinct:,} distinct: {seconds:.0f} s on 2 threads, "
             f"{busy:.0f} s of processor, {megabytes:.0f} MB; "
-            f"genes in the copies: {genes.loc[genes['contig'] != 'loci', 'evidence'].value_counts().to_dict()}",
+            f"genes in the copies: {in_copies}",
             flush=True,
         )
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), map(int, sys.argv[2:]))
+    main(DATA, map(int, sys.argv[1:] or [100]))

@@ -1,4 +1,4 @@
-"""Run and score annotate on one genome, with one kind of evidence or both."""
+"""Run and score annotate on one genome, with one kind of evidence."""
 
 from typing import TYPE_CHECKING
 
@@ -29,11 +29,11 @@ genes, entries = read_loci([files.genes]), read_loci([files.entries])
 known = pd.concat([genes, entries])
 scores = {"genome": snakemake.wildcards.organism, "tool": "crossmir", "evidence": evidence}
 scores |= count_calls(calls, known) | {"processor_seconds": round(seconds, 1)}
-if evidence != READS:
+if evidence == HOMOLOGY:
     sought = genes_of_families(genes, entries, load_reference(), load_reference(without=[organism.clade]))
     scores |= {"with_family": len(sought), "with_family_found": overlaps(sought, calls).any(axis=1).sum()}
 calls["known"] = overlaps(calls, known).any(axis=1)
-if evidence != HOMOLOGY:
+if evidence == READS:
     records = (one for path in (files.mirbase_matures, *files.mirgenedb_matures) for one in read_fasta(path))
     matures = {one.sequence for one in records if species_code(one.id.lower()) == organism.code}
     scores |= count_exact_ends(calls[calls["known"]], matures)

@@ -84,9 +84,9 @@ def _search(
 
 
 def _check_mapping(mapping: Mapping) -> None:
-    """Refuse to go on if almost nothing maps of any library, and warn of each such among good ones."""
+    """Warn of each library of which almost nothing maps, and stop if no read does."""
     problems = mapping.problems()
-    if len(problems) == len(mapping.libraries.summaries):
+    if not mapping.places.any():
         raise DataError("\n".join(problems))
     for problem in problems:
         logger.warning("warning: %s", problem)

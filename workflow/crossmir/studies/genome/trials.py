@@ -29,7 +29,7 @@ ORGANISMS = {
     "arabidopsis": Organism("Arabidopsis thaliana", "ath", "Brassicaceae", "test2"),
 }
 SPLITS = {"validation": ["worm"], "test": ["fly", "human", "arabidopsis"]}
-HOMOLOGY, READS, BOTH = EVIDENCE = "homology", "reads", "both"
+HOMOLOGY, READS = EVIDENCE = "homology", "reads"
 
 
 def run_annotate(
@@ -37,15 +37,17 @@ def run_annotate(
 ) -> tuple[pd.DataFrame, float]:
     """Return the genes that the command lists on one thread, and its processor seconds with start-up."""
     options = ["--species", organism.name, "--model", model, "--threads", "1"]
-    options += ["--reference", "none"] if evidence == READS else ["--without", organism.clade]
-    options += [] if evidence == HOMOLOGY else [f"--reads={library}" for library in libraries]
+    if evidence == HOMOLOGY:
+        options += ["--without", organism.clade]
+    else:
+        options += ["--reference", "none", *(f"--reads={library}" for library in libraries)]
     command = [sys.executable, "-c", "from crossmir.cli.main import main; main()", "annotate", genome]
     with TemporaryDirectory() as folder:
         before = _seconds_of_children()
         subprocess.run([*command, *options, "-o", Path(folder, "mirna.gff3")], check=True)
         seconds = _seconds_of_children() - before
         genes = pd.read_csv(Path(folder, "mirna.genes.tsv"), sep="\t", skiprows=1, dtype={"contig": str})
-    return genes.assign(start=genes["start"] - 1), seconds
+    return genes, seconds
 
 
 def _seconds_of_children() -> float:
