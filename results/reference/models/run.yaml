@@ -1,6 +1,6 @@
 runs:
 - {revision: e28356810679b53e0a1ccaac63be989aaa314185, cores: '2', minutes: 26.8, kept: the origin model}
-- {revision: b117e7a, cores: '2', kept: the detector, note: run in stages and not from a clean clone}
+- {revision: 93efaee, cores: '2', kept: the detector, note: run in stages; the learners are of 4e2d5b9}
 machine: x86_64
 Python: 3.11.7
 ViennaRNA: 2.8.0
