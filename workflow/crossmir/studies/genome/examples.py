@@ -51,7 +51,8 @@ def absent_from(chromosome: str | Path, records: Sequence[Record]) -> list[Recor
         for strand in (record.sequence, reverse_complement(record.sequence))
         for end in (strand[:_TELLING_WORD], strand[-_TELLING_WORD:])
     ]
-    words = word_codes(pack(end.ljust(_TELLING_WORD, "N") for end in ends), _TELLING_WORD)[::_TELLING_WORD]
+    words = word_codes(pack(end.ljust(_TELLING_WORD, "N") for end in ends), _TELLING_WORD)
+    words = words[_TELLING_WORD - 1 :: _TELLING_WORD]
     found = np.zeros(len(words), bool)
     for piece in genome_pieces(chromosome, _TELLING_WORD, _PIECE_BASES):
         held = pd.Series(word_codes(pack(segment.sequence for segment in piece), _TELLING_WORD))
