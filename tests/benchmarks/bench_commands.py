@@ -21,7 +21,7 @@ from crossmir.paths import project_file
 from crossmir.sequences.fasta import Record, read_fasta
 from samples import hairpins_of, mirbase, write_fasta
 
-SPAN = {"animal": 120, "plant": 250}
+SPAN = {"animal": 120, "plant": 300}
 CDS = project_file("resources", "cds", "dme.fa.gz")
 BASES = np.array(list("ACGT"))
 random = np.random.default_rng()

@@ -102,9 +102,8 @@ def judge_anchors(strands: Packed, judge: Judge, read_anchors: Rows) -> tuple[Wi
 def place_hits(hits: pd.DataFrame, windows: Windows, piece: list[Segment], strands: Packed) -> pd.DataFrame:
     """Move hits from the windows onto their contigs, and keep those that the piece owns."""
     starts = windows.to_origin(hits["start"].to_numpy())
-    places = [segment._replace(sequence="") for segment in piece]  # or each hit would copy its segment
     return place_on_contigs(
-        hits.assign(start=starts, end=starts + hits["end"] - hits["start"]), places, strands
+        hits.assign(start=starts, end=starts + hits["end"] - hits["start"]), piece, strands
     )
 
 

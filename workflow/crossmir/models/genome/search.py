@@ -68,7 +68,8 @@ def place_on_contigs(hits: pd.DataFrame, piece: list[Segment], strands: Packed) 
     is_minus = hits["start"].to_numpy() >= len(strands.codes) // 2
     forward = np.where(is_minus, len(strands.codes) - hits["end"], hits["start"])
     owners = strands.owners(forward)
-    segments = pd.DataFrame(piece).iloc[owners].set_axis(hits.index)
+    places = [segment._replace(sequence="") for segment in piece]  # or each hit would copy its segment
+    segments = pd.DataFrame(places).iloc[owners].set_axis(hits.index)
     starts = segments["offset"] + forward - strands.starts[owners]
     placed = hits.assign(
         contig_number=segments["contig_number"],
