@@ -36,7 +36,7 @@ MIRGENEDB_LOCI = {
 
 _PEERS = {
     "miRDeep2": ("https://github.com/rajewsky-lab/mirdeep2", ("fly", "human")),
-    "MirMachine": ("https://pypi.org/project/MirMachine", ("fly",)),
+    "MirMachine": ("https://github.com/sinanugur/MirMachine", ("fly",)),
     "ShortStack": ("https://github.com/MikeAxtell/ShortStack", ("fly", "human", "arabidopsis")),
 }
 PEER_CALLS = {
