@@ -26,7 +26,6 @@ dependencies:
       - docutils==0.22.4
       - dpath==2.2.0
       - fastjsonschema==2.22.3
-      - filelock==4.7.0
       - fonttools==4.69.1
       - formulaic==1.2.2
       - gitdb==4.0.12

@@ -4,12 +4,17 @@ import subprocess
 import sys
 from pathlib import Path
 
+from crossmir.kernel_cache import COMPILING
+
 CROSSMIR = Path(sys.executable).with_name("crossmir")
 
 
 def crossmir(*arguments, **options):
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
-    return subprocess.run([CROSSMIR, *arguments], encoding="utf-8", check=False, **options)
+    result = subprocess.run([CROSSMIR, *arguments], encoding="utf-8", check=False, **options)
+    if result.stderr:  # whether a run compiles depends on the tests before it
+        result.stderr = result.stderr.replace(f"{COMPILING}\n", "")
+    return result
 
 
 def assert_fails(result, exit_code, cause):

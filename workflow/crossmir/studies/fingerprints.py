@@ -13,7 +13,7 @@ from crossmir.digest import imported_files
 
 # Imports that move or check data, and so change no result.
 PLUMBING = frozenset(
-    {"crossmir", "filelock", "joblib", "jsonschema", "platformdirs", "requests", "rich", "snakemake"}
+    {"crossmir", "joblib", "jsonschema", "platformdirs", "requests", "rich", "snakemake"}
     | {"threadpoolctl", "typer", "xopen", "yaml"}
 )
 # The distributions that compute for an import, where they are not just the one of its name.
