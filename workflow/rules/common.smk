@@ -83,9 +83,9 @@ def annotated(output):
     return files
 
 
-def reported(study, section, title, caption, show, link=()):
+def reported(study, section, title, caption, show, link=(), optional=False):
     """Put a result in report.html and in `snakemake --report`, and return its files. See Entry."""
-    entry = Entry(study, section, Path(caption).stem, title, tuple(show), tuple(link))
+    entry = Entry(study, section, Path(caption).stem, title, tuple(show), tuple(link), optional)
     REPORTED.append(entry)
     place = {"caption": str(REPORT_SOURCES / caption), "category": study.title, "subcategory": section}
     labels = {file: {"Result": title, "File": Path(file).name} for file in entry.files}
@@ -94,7 +94,8 @@ def reported(study, section, title, caption, show, link=()):
 
 def results_of(study):
     """The files that a study's targets report."""
-    return [file for entry in REPORTED if entry.study == study for file in getattr(rules, entry.name).input]
+    entries = [entry for entry in REPORTED if entry.study == study and not entry.optional]
+    return [file for entry in entries for file in getattr(rules, entry.name).input]
 
 
 def name_report():

@@ -36,7 +36,7 @@ rule write_report:
     resources:
         **allowance(mem_mb=500, runtime=5),
     params:
-        entries=REPORTED,
+        entries=[entry for entry in REPORTED if not entry.optional],
         settings=config,
     script:
         "../scripts/report/write_report.py"

@@ -29,7 +29,7 @@ class Entry(NamedTuple):
     """One result. Its name is a target, and that of its caption's ``.rst`` file.
 
     `show` lists the PNG figures and TSV tables to embed, and `link` further files, all relative to the
-    run's results folder.
+    run's results folder. An `optional` result is made and reported only if its target is named.
     """
 
     study: Study
@@ -38,6 +38,7 @@ class Entry(NamedTuple):
     title: str
     show: tuple[str, ...]
     link: tuple[str, ...] = ()
+    optional: bool = False
 
     @property
     def files(self) -> tuple[str, ...]:
