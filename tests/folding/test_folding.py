@@ -73,14 +73,34 @@ def assert_agrees(sequences):
 
 @pytest.mark.parametrize("case", IN_LANES)
 def test_lanes_agree_with_viennarna(case, monkeypatch):
-    monkeypatch.setattr("crossmir.folding.mfe.RNA", None)  # a fallback must not hide a fault
-    monkeypatch.setattr("crossmir.folding.ensemble.RNA", None)
+    monkeypatch.setattr("crossmir.folding.vienna.subprocess", None)  # a fallback must not hide a fault
     assert_agrees(IN_LANES[case]())
 
 
 @pytest.mark.parametrize("case", BEYOND_LANES)
 def test_sequences_beyond_the_lanes_range_agree_with_viennarna(case):
     assert_agrees(BEYOND_LANES[case]())
+
+
+@pytest.mark.parametrize("setting", ["RNA.params_load_RNA_Andronescu2007()", "RNA.cvar.temperature = 20"])
+def test_the_user_s_own_viennarna_settings_and_ours_leave_each_other_alone(setting):
+    program = f"""if True:
+        import sys, RNA
+        {setting}
+        from crossmir.folding.ensemble import fold_ensembles
+        from crossmir.folding.mfe import minimum_energies
+        from crossmir.sequences.encoding import pack
+        packed = pack(sys.argv[1:])
+        mfe = minimum_energies(packed)
+        print(*mfe, *fold_ensembles(packed, mfe).energies, RNA.fold(sys.argv[1])[1])
+    """
+    sequences = ["GGCGCGGCAG" + "A" * 60 + "CUGCCGCGCC", "G" * 120 + "AAAA" + "C" * 120]  # in lanes, and not
+    output = subprocess.run([sys.executable, "-c", program, *sequences], capture_output=True, check=True)
+    *ours, users = map(float, output.stdout.split())
+    mfe = [RNA.fold(sequence)[1] for sequence in sequences]
+    ensembles = fold_ensembles(pack(sequences), np.array(mfe)).energies
+    assert ours == pytest.approx([*mfe, *ensembles], abs=1e-4)
+    assert abs(users - mfe[0]) > 0.5
 
 
 @pytest.mark.parametrize("limit", [LONGEST_IN_LANES, MAX_LENGTH])

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-import RNA
 from numpy.typing import NDArray
 
 from crossmir.folding.batch import LONGEST_IN_LANES, allocate, by_end, lane_order, load_batch
@@ -13,6 +12,7 @@ from crossmir.folding.parameters import RT, EnergyModel, weight_model
 from crossmir.folding.recurrences import MIN_SPAN, Words, inside, outside
 from crossmir.folding.structures import Starts
 from crossmir.folding.vectors import as_vectors, empty_vectors, lane_of, nothing, set_lane
+from crossmir.folding.vienna import ensemble, in_own_process
 from crossmir.jit import kernel
 from crossmir.sequences.encoding import Packed, decode
 
@@ -73,13 +73,6 @@ def _sum_in_lanes(
                     probabilities[start + i, j] = lane_of(tables.paired, by_end(tables, i + 1, j + 1), lane)
 
 
-def _sum_in_viennarna(sequence: str, mfe: float) -> tuple[float, NDArray[np.float64]]:
-    compound = RNA.fold_compound(sequence)
-    compound.exp_params_rescale(float(mfe))
-    energy = compound.pf()[1]
-    return energy, np.array(compound.bpp())[1:, 1:]
-
-
 def _fold(packed: Packed, mfe: NDArray[np.float64], probabilities: NDArray[np.float64]) -> Ensembles:
     codes, starts = packed
     lengths = packed.lengths
@@ -89,13 +82,14 @@ def _fold(packed: Packed, mfe: NDArray[np.float64], probabilities: NDArray[np.fl
     scales = np.exp(mfe / np.maximum(lengths, 1) / RT).astype(np.float32)  # the MFE structure then weighs 1
     sums = empty_vectors(3, np.float32)
     _sum_in_lanes(weight_model(), codes, starts, order, scales, memory, words, sums, ensembles, probabilities)
-    for index in np.flatnonzero(np.isnan(ensembles.energies)):
-        stretch = slice(starts[index], starts[index + 1])
-        ensembles.energies[index], matrix = _sum_in_viennarna(decode(codes[stretch]), mfe[index])
+    left = np.flatnonzero(np.isnan(ensembles.energies))
+    calls = [(decode(codes[starts[index] : starts[index + 1]]), float(mfe[index])) for index in left]
+    for index, (energy, pairs) in zip(left, in_own_process(ensemble, calls), strict=True):
+        ensembles.energies[index], matrix = energy, np.array(pairs)[1:, 1:]
         p = matrix[matrix > 0]
         ensembles.entropies[index], ensembles.diversities[index] = -p @ np.log2(p), p @ (1 - p)
         if len(probabilities):
-            probabilities[stretch, : len(matrix)] = matrix
+            probabilities[starts[index] : starts[index + 1], : len(matrix)] = matrix
     return ensembles
 
 

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-import RNA
 from numpy.typing import NDArray
 
 from crossmir.folding.batch import LONGEST_IN_LANES, allocate, lane_order, load_batch
@@ -13,6 +12,7 @@ from crossmir.folding.recurrences import Words, inside
 from crossmir.folding.structures import UNPAIRED, Partners, Starts, parse_dot_brackets
 from crossmir.folding.traceback import LOWEST_SAFE_ENERGY, trace_back
 from crossmir.folding.vectors import as_vectors, lane_of, one
+from crossmir.folding.vienna import best_structure, in_own_process
 from crossmir.jit import kernel
 from crossmir.sequences.encoding import Packed, decode
 
@@ -61,12 +61,12 @@ def _fold(packed: Packed, with_structures: bool) -> Folds:
     order = lane_order(lengths)
     memory, words = allocate(lengths[order].max(initial=0), LONGEST_IN_LANES, np.int16)
     _fold_in_lanes(energy_model(), codes, starts, order, memory, words, folds, with_structures)
-    for index in np.flatnonzero(np.isnan(folds.energies)):
-        stretch = slice(starts[index], starts[index + 1])
-        structure, energy = RNA.fold(decode(codes[stretch]))
+    left = np.flatnonzero(np.isnan(folds.energies))
+    calls = [(decode(codes[starts[index] : starts[index + 1]]),) for index in left]
+    for index, (structure, energy) in zip(left, in_own_process(best_structure, calls), strict=True):
         folds.energies[index] = round(energy, 2)
         if with_structures:
-            folds.partners[stretch] = parse_dot_brackets([structure])
+            folds.partners[starts[index] : starts[index + 1]] = parse_dot_brackets([structure])
     return folds
 
 

@@ -6,17 +6,14 @@ five = j, so one table serves both views. Energies are in 0.01 kcal/mol.
 """
 
 import re
-import tempfile
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import RNA
 from numpy.typing import NDArray
 
-from crossmir.errors import DataError
 from crossmir.sequences.encoding import ALPHABET
 
 CELSIUS = 37.0
@@ -30,6 +27,10 @@ END = len(ALPHABET)
 """The code of a position outside the sequence. An exterior stem treats it unlike N."""
 
 FORBIDDEN = np.iinfo(np.int16).max
+
+_LOOP_GROWTH = (
+    107.856  # ViennaRNA's lxc, the factor on the logarithm of a long loop's size; the file lacks it
+)
 
 PAIRS = ("CG", "GC", "GU", "UG", "AU", "UA")
 SMALL_LOOP_WORD = 4
@@ -62,12 +63,8 @@ class EnergyModel(NamedTuple):
 
 @cache
 def _sections() -> dict[str, list[str]]:
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "energies.par")
-        RNA.params_save(str(file))  # the Python binding gives no access to tables of three or more axes
-        text = re.sub(r"/\*.*?\*/", "", file.read_text(), flags=re.DOTALL)
-    if "# END" not in text:  # ViennaRNA does not report a failed write
-        raise DataError(f"cannot write to {tempfile.gettempdir()}; free some space there, or set TMPDIR")
+    # The published file, not the parameters in force, which any code in the process may have replaced.
+    text = re.sub(r"/\*.*?\*/", "", RNA.parameter_set_rna_turner2004, flags=re.DOTALL)
     text = text.replace("INF", "inf").replace("DEF", "-50")
     return {name: body.split() for name, body in re.findall(r"^# (\w+)\n([^#]*)", text, re.MULTILINE)}
 
@@ -174,7 +171,7 @@ class _Parameters:
     def sizes(self, rounding: Callable[[Table], Table]) -> dict[str, Table]:
         size = np.arange(MAX_LENGTH)
         capped = np.minimum(size, MAX_LOOP)
-        growth = RNA.param().lxc * self.warming * np.log(np.maximum(size, MAX_LOOP) / MAX_LOOP)
+        growth = _LOOP_GROWTH * self.warming * np.log(np.maximum(size, MAX_LOOP) / MAX_LOOP)
         asymmetry = np.minimum(float(_sections()["NINIO"][2]), self.scalar("NINIO", 0) * size)
         interior = self.table("internal", 31)[capped] + rounding(growth)
         return {
