@@ -38,6 +38,12 @@ lopes:
   shuffle_check:
     species: [hsa, dme, ath]
     shuffles: 1000
+  methods: {} # your own, such as {mine: {features: SELECT, learner: sklearn.linear_model.LogisticRegression}}
+  baseline: Ewv24
+  classify: # for the target lopes_classify
+    fasta: null
+    species: []
+    classifiers: [] # all 44
 
 yousef:
   release: 21

@@ -19,6 +19,7 @@ from crossmir.paths import project_file
 from crossmir.tables import write_table
 
 TARGETS = {"study": ["all"], "models": ["models", "model_benchmarks"]}
+CONFIGS = {"study": ["mirror.yaml", "detector_design.yaml"], "models": ["mirror.yaml"]}
 KEPT = {
     "study": [
         "sources.tsv",
@@ -38,7 +39,7 @@ def git(*arguments: str | Path) -> str:
     return subprocess.check_output(["git", *arguments], cwd=project_file(), text=True).strip()
 
 
-def run(clone: Path, targets: list[str], cores: str) -> None:
+def run(clone: Path, part: str, cores: str) -> None:
     """Run the committed revision in a clone, which has no earlier results and no uncommitted edits."""
     git("init", "--quiet", clone)
     git("-C", clone, "pull", "--quiet", project_file(), "HEAD")
@@ -46,13 +47,13 @@ def run(clone: Path, targets: list[str], cores: str) -> None:
         sys.executable,
         "-m",
         "snakemake",
-        *targets,
+        *TARGETS[part],
         "--cores",
         cores,
         "--keep-going",
         "--rerun-incomplete",
     ]
-    command += ["--configfile", "config/mirror.yaml", "--config", "mirror=mirror"]
+    command += ["--configfile", *(f"config/{file}" for file in CONFIGS[part]), "--config", "mirror=mirror"]
     start = time.perf_counter()
     failed = subprocess.call(command, cwd=clone, env=os.environ | {"PYTHONPATH": str(clone / "workflow")})
     minutes = round((time.perf_counter() - start) / 60, 1)
@@ -97,7 +98,7 @@ def keep(clone: Path, part: str) -> None:
     write_table(costs, kept / "rule_costs.tsv")
     config = {
         file: yaml.safe_load((clone / "config" / file).read_bytes())
-        for file in ("config.yaml", "mirror.yaml")
+        for file in ("config.yaml", *CONFIGS[part])
     }
     facts = {"runs": yaml.safe_load((clone / "runs.yaml").read_bytes()), "machine": platform.machine()}
     facts |= {"Python": platform.python_version(), "ViennaRNA": version("ViennaRNA")}
@@ -121,7 +122,7 @@ def main() -> None:
     clone = options.resume or Path(tempfile.mkdtemp(prefix=f"crossmir-{options.part}-"))
     if not options.resume:
         (clone / "mirror").symlink_to(Path(options.mirror).resolve())
-    run(clone.resolve(), TARGETS[options.part], options.cores)
+    run(clone.resolve(), options.part, options.cores)
     keep(clone, options.part)
     print(f"The whole run, with every prediction, is in {clone}")
 

@@ -34,7 +34,8 @@ def as_typed(value: Any, schema: dict[str, Any]) -> Any:
     """
     kind = schema.get("type", ())
     if isinstance(value, dict):
-        return {key: as_typed(item, schema.get("properties", {}).get(key, {})) for key, item in value.items()}
+        named, others = schema.get("properties", {}), schema.get("additionalProperties") or {}
+        return {key: as_typed(item, named.get(key, others)) for key, item in value.items()}
     if isinstance(value, list):
         return [as_typed(item, schema.get("items", {})) for item in value]
     if kind in ("integer", "number") and isinstance(value, str | float):

@@ -138,7 +138,7 @@ properties:
         type: array
         minItems: 1
         uniqueItems: true
-        items:
+        items: &classifier
           description: a feature set and a learner, or an ensemble
           enum: [
             FS1-SVM, FS2-SVM, FS3-SVM, FS4-SVM, FS5-SVM, FS6-SVM, FS7-SVM, SELECT-SVM,
@@ -162,6 +162,67 @@ properties:
             items: *code
             default: [hsa, dme, ath]
           shuffles: *shuffles
+      methods:
+        description: the settings of each method under its name
+        type: object
+        propertyNames:
+          description: a name that starts with a letter and holds only letters, digits, dashes and underscores
+          type: string
+          pattern: ^[A-Za-z][A-Za-z0-9_-]*$
+        additionalProperties:
+          description: either features and a learner, or scores
+          type: object
+          additionalProperties: false
+          properties:
+            features:
+              description: a feature set, a list of features and sets, or the word sequence
+              type: [string, array]
+              minItems: 1
+              items: {description: the name of a feature or a set, type: string}
+            learner:
+              description: a classifier's class with its module, such as sklearn.linear_model.LogisticRegression
+              type: string
+            params:
+              description: the learner's arguments by name
+              type: object
+            scale:
+              description: true to standardise each feature on the training sample, or false
+              type: boolean
+            scores:
+              description: the path or address of a table of ids and scores
+              type: string
+              minLength: 1
+            column:
+              description: the name of the table's column of scores
+              type: string
+              pattern: '\w'
+            threshold:
+              description: the score from which a hairpin is called real, or the word trained
+              type: [number, string]
+            lower_is_real:
+              description: true if real hairpins get the lower scores, or false
+              type: boolean
+      baseline:
+        description: the name of the classifier or method that all others are compared with
+        type: string
+      classify:
+        description: the settings of the target lopes_classify
+        type: object
+        additionalProperties: false
+        properties:
+          fasta:
+            description: a FASTA file of hairpins or its address
+            type: [string, "null"]
+          species:
+            description: a list of the codes of the species to train on, such as [hsa, mmu]
+            type: array
+            uniqueItems: true
+            items: *code
+          classifiers:
+            description: a list of classifiers such as [Ewv24, SELECT-RF], or [] for all
+            type: array
+            uniqueItems: true
+            items: *classifier
   yousef:
     description: the settings of the study of Yousef et al. (2017), which tells taxa apart by their hairpins
     type: object
