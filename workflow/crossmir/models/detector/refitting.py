@@ -22,9 +22,7 @@ from crossmir.stats.odds import read_odds
 NO_STEM_LOOP = -100.0
 """The log ratio of a sequence that has none."""
 
-_FOLDS = 5
-_ROWS_WORTH_COPIES = 6000  # a smaller set gets more copies with other ends
-_BOOSTING = {
+SMALL_SET_BOOSTING = {
     "max_iter": 150,
     "learning_rate": 0.08,
     "max_leaf_nodes": 16,
@@ -33,6 +31,9 @@ _BOOSTING = {
     "max_features": 0.15,
     "max_bins": 63,
 }
+
+_FOLDS = 5
+_ROWS_WORTH_COPIES = 6000  # a smaller set gets more copies with other ends
 
 
 class Refitted(NamedTuple):
@@ -84,7 +85,7 @@ def refit(base: Detector, hairpins: pd.DataFrame, seed: int, threads: int) -> Re
 
     def trees_without(fold: int) -> BoostedTrees:
         seen = folds != fold
-        return fit_boosted(inputs[seen], real[seen], shares[seen] * len(rows) / 2, seed, **_BOOSTING)
+        return fit_boosted(inputs[seen], real[seen], shares[seen] * len(rows) / 2, seed, **SMALL_SET_BOOSTING)
 
     *partial, trees = ordered_map(trees_without, range(_FOLDS + 1), threads)
     scores = np.ones((len(rows), 3))
