@@ -31,6 +31,8 @@ class Hits(NamedTuple):
     targets: NDArray[np.int32]
     scores: NDArray[np.int32]
     identities: NDArray[np.float32]
+    diagonals: NDArray[np.int32]
+    """Where most shared words lie: their position in the target less that in the query."""
 
 
 def index_words(targets: Packed) -> WordIndex:
@@ -53,7 +55,8 @@ def search(index: WordIndex, queries: Packed, limit: int, groups: NDArray[np.int
     targets = len(index.packed.starts) - 1
     groups = np.arange(targets) if groups is None else groups
     shape = (len(queries.starts) - 1, limit)
-    hits = Hits(np.full(shape, -1, np.int32), np.zeros(shape, np.int32), np.zeros(shape, np.float32))
+    scores, diagonals = np.zeros((2, *shape), np.int32)
+    hits = Hits(np.full(shape, -1, np.int32), scores, np.zeros(shape, np.float32), diagonals)
     tallies = np.zeros((targets, 3), np.int32)
     leaders = np.zeros(groups.max(initial=0) + 1, np.int64)
     scratch = (np.empty(targets, np.int32), np.empty(limit + 1, np.int64), np.empty(BAND + 1, np.int64))
@@ -129,7 +132,7 @@ def _search(
             target = _LAST_TARGET - (ranks[place] & _LAST_TARGET)
             bases = codes[starts[target] : starts[target + 1]]
             score, identity = align(queries.codes[first:end], bases, tallies[target, DIAGONAL], band)
-            hits.targets[query, place] = target
+            hits.targets[query, place], hits.diagonals[query, place] = target, tallies[target, DIAGONAL]
             hits.scores[query, place], hits.identities[query, place] = score, identity
 
 
