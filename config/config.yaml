@@ -57,6 +57,8 @@ yousef:
   alpha: 0.05
   motifs: {count: 100, min_width: 11, max_width: 50, search_size: 100000}
 
+  fasta: {} # your own taxa, such as {newt: data/newt.fa}
+
   # The paper's groups are miRBase's labels, which are not all true clades.
   groups:
     Hominidae: [ggo, hsa, ppa, ppy, ptr, ssy]
@@ -85,6 +87,7 @@ yousef:
   fig2: {taxa: [hsa], against: *insects, also: [[hsa, Drosophila], [hsa, Nasonia], [hsa, Hexapoda]]}
   null_taxon: hsa
   all_pairs: {min_hairpins: 200, rounds: 10}
+  learning_curve: {rounds: 20}
 
 scan: # for the target scan
   genome: genome.fa.gz

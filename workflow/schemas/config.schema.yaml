@@ -290,13 +290,21 @@ properties:
             description: the most bases that one discovery searches
             type: integer
             minimum: 1000
-      groups:
-        description: lists of taxa by the name of their group
+      fasta:
+        description: files of your own hairpins by the name of their taxon
         type: object
-        propertyNames:
+        propertyNames: &taxon_name
           description: a name that starts with a letter and holds only letters, digits, spaces, dashes and underscores
           type: string
           pattern: ^[^\W\d_][\w -]*$
+        additionalProperties:
+          description: a FASTA file or its address
+          type: string
+          minLength: 1
+      groups:
+        description: lists of taxa by the name of their group
+        type: object
+        propertyNames: *taxon_name
         additionalProperties: &taxa
           description: a list of species codes, groups or NCBI names, such as [mmu, Aves]
           type: array
@@ -336,6 +344,15 @@ properties:
             minimum: 10
           rounds:
             description: the number of training and test splits of each pair and protocol
+            type: integer
+            minimum: 2
+      learning_curve:
+        description: the settings of the learning curve
+        type: object
+        additionalProperties: false
+        properties:
+          rounds:
+            description: the number of training and test splits of each comparison, protocol and size
             type: integer
             minimum: 2
   scan:
