@@ -31,3 +31,6 @@ rule all:
     default_target: True
     input:
         rules.write_report.output.page,
+        rules.lopes.input,
+        rules.yousef.input,
+        rules.provenance.input,

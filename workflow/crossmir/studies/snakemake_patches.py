@@ -116,6 +116,21 @@ async def _matches(file: Any, checksums: set[str | None]) -> bool:
     return checksums <= {None} or await file.checksum(0, force=True) in checksums
 
 
+def report_by_default(rule: Rule, instead_of: str) -> None:
+    """Have ``--report`` without a target cover a rule's inputs, and not those of the default target.
+
+    Snakemake gives up on a report if any file of its target is missing, as after a run of one study.
+    """
+    workflow, create_report = rule.workflow, rule.workflow.create_report
+
+    def create_report_of_rule(**settings: Any) -> None:
+        if workflow.default_target == instead_of:
+            workflow.default_target = rule.name
+        create_report(**settings)
+
+    workflow.create_report = create_report_of_rule
+
+
 def keep_one_timer(scheduler: Any) -> None:
     """Wake the scheduler by one timer under a limit on the rate of jobs, which is on by default.
 
