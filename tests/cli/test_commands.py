@@ -5,9 +5,11 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
+import psutil
 import pytest
 import RNA
 import yaml
@@ -76,7 +78,8 @@ def test_compressed_standard_input_to_a_compressed_file(tmp_path):
         (["run", "--quick", "--configfile", project_file("config", "config.yaml")], 2, "would undo --quick"),
         (["run", "--configfile", MIRBASE], 1, "not UTF-8"),
         (["run", "--configfile", project_file("Makefile")], 1, "not valid JSON or YAML"),
-        (["predict", SAMPLE, "-o", "/dev/full", "--report", "a.html"], 1, "cannot write /dev/full or a.html"),
+        (["predict", SAMPLE, "-o", "/dev/full", "--report", "a.html"], 1, "cannot write /dev/full:"),
+        (["fold", SAMPLE, "-o", "outdir/"], 2, "outdir/ is a folder"),
         (["fold", "absent.fa"], 1, "absent.fa: No such file"),
         (["fold", SAMPLE, "-o", "absent/out.tsv"], 1, "cannot write absent/out.tsv"),
     ],
@@ -133,6 +136,29 @@ def test_an_interruption_leaves_nothing(tmp_path, number):
         process.send_signal(number)
         assert process.stderr.read() == b""
     assert process.returncode == -number
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interruption_does_not_wait_for_a_long_fold(tmp_path, number):
+    command = [CROSSMIR, "fold", "-", "-o", tmp_path / "out.tsv"]
+    with subprocess.Popen(
+        command,
+        stdin=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
+    ) as process:
+        process.stdin.write(b">long\n" + b"GACU" * 2500)
+        process.stdin.close()
+        children = psutil.Process(process.pid).children
+        while not (folding := [child for child in children() if "-P" in child.cmdline()]):
+            assert process.poll() is None
+            time.sleep(0.02)
+        process.send_signal(number)
+        assert process.wait() == -number
+    with suppress(psutil.NoSuchProcess):
+        while folding[0].status() != psutil.STATUS_ZOMBIE:
+            assert folding[0].cpu_times().user < 5  # the fold needs far more
+            time.sleep(0.02)
     assert not list(tmp_path.iterdir())
 
 

@@ -6,15 +6,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from crossmir.interruption import cleaned_up
+
+_KEPT_OF_NAME = 50  # characters, so that a name near the file system's limit leaves room for the prefix
+
 
 @contextmanager
 def partial_file(final: Path) -> Iterator[Path]:
     """Give an unused name beside a file, with the same suffixes, and delete what is left under it."""
-    partial = final.with_name(f".partial-{secrets.token_hex(4)}-{final.name}")
-    try:
+    partial = final.with_name(f".partial-{secrets.token_hex(4)}-{final.name[-_KEPT_OF_NAME:]}")
+    with cleaned_up(lambda: partial.unlink(missing_ok=True)):
         yield partial
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 @contextmanager

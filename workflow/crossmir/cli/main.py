@@ -6,6 +6,7 @@ Command modules import the library inside their functions, so that ``--help`` lo
 import os
 import signal
 import sys
+from concurrent.futures import ThreadPoolExecutor, wait
 from types import FrameType
 from typing import Annotated, NoReturn
 
@@ -21,6 +22,9 @@ from crossmir.cli.run import PassThrough, run
 from crossmir.cli.scan import scan
 from crossmir.cli.train import train
 from crossmir.errors import DataError
+from crossmir.interruption import abandon_work
+
+_SECONDS_BETWEEN_LOOKS = 0.2  # for a signal that the system handed to another thread
 
 app = typer.Typer(
     add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]}
@@ -53,23 +57,21 @@ def _program(
     """Fold, classify and annotate microRNA precursors."""
 
 
-class _Signalled(BaseException):
-    """Unwinds the stack, which removes partial output, before a signal ends the process."""
-
-
 def main() -> None:
     """Run the command line. A failure that users can mend is one line, and exit 1 (data) or 2 (usage)."""
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
-            signal.signal(number, _unwind)
+            signal.signal(number, _die_of)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # --threads is the whole allowance
 
     if "" in sys.argv[1:]:  # it would pass for an option that was not given
         _fail("an argument is empty; is a shell variable unset?", exit_code=2)
-    command = typer.main.get_command(app)
+    # Only the main thread hears signals, and only between calls, so it does no work of its own.
+    outcome = ThreadPoolExecutor(1).submit(_invoke, sys.argv[1:] or ["--help"])
+    while not wait([outcome], _SECONDS_BETWEEN_LOOKS).done:
+        pass
     try:
-        with command.make_context("crossmir", sys.argv[1:] or ["--help"]) as context:
-            command.invoke(context)
+        outcome.result()
     except typer.Exit as stop:
         sys.exit(stop.exit_code)
     except typer.TyperException as error:
@@ -82,20 +84,24 @@ def main() -> None:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except MemoryError:
         _fail("out of memory; allow more, or use fewer --threads")
-    except _Signalled as signalled:
-        _die_of(signalled.args[0])
 
 
-def _unwind(number: int, frame: FrameType | None) -> None:
-    raise _Signalled(number)
+def _invoke(arguments: list[str]) -> None:
+    command = typer.main.get_command(app)
+    with command.make_context("crossmir", arguments) as context:
+        command.invoke(context)
 
 
 def _fail(message: str, exit_code: int = 1) -> NoReturn:
-    print(f"crossmir: error: {message}", file=sys.stderr)
-    sys.exit(exit_code)
+    """End with a message, without waiting for busy threads."""
+    print(f"crossmir: error: {message}", file=sys.stderr, flush=True)
+    abandon_work()
+    os._exit(exit_code)
 
 
-def _die_of(number: int) -> None:
-    """End as shells expect of a signalled program: silently, and without waiting for busy threads."""
+def _die_of(number: int, frame: FrameType | None = None) -> None:
+    """End as shells expect of a signalled program: silently, at once, and leaving nothing half done."""
+    abandon_work()
     signal.signal(number, signal.SIG_DFL)
     signal.raise_signal(number)
+    os._exit(128 + number)  # a container's first process cannot be signalled

@@ -1,6 +1,5 @@
 """``crossmir train``."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -31,14 +30,15 @@ def train(
     if output == "-":
         raise typer.BadParameter("name a file for the model", param_hint="the output")
 
-    from crossmir.cli.output import open_outputs, progress, staged_outputs
+    from crossmir.cli.output import check_outputs, open_binary_outputs, open_outputs, progress
     from crossmir.cli.table import write_rows
     from crossmir.models.detector.custom import train_detector
     from crossmir.models.detector.model import save_detector
     from crossmir.sequences.fasta import read_fasta
 
     inputs = [positives, negatives, cds]
-    with staged_outputs([output], inputs) as (path,), Path(path).open("wb") as file, progress() as show:
+    check_outputs([output, "-"], inputs)
+    with open_binary_outputs([output], inputs) as (file,), progress() as show:
         show("Training")
         false, genes = (read_fasta(source) if source else None for source in (negatives, cds))
         detector, estimate = train_detector(read_fasta(positives), false, genes, seed, threads)
