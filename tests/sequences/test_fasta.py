@@ -37,6 +37,9 @@ SAME_AS_CLEAN = {
     "spaces and gaps": ">a\tfirst one \nGGG AAA--UC\tCC \n > b\n..AC\u00a0G~U\n".encode(),
     "comments": b"# made today\n>a first one\n;old style\nGGGAAAUCCC\n>b\nACGU\n",
     "structure lines": b">a first one\nGGGAAAUCCC\n(((....)))\n>b\nACGU\n....\n",
+    "constraint lines": b">a first one\nGGGAAAUCCC\n...xx.....\n>b\nACGU\nx<|>\n",
+    "pasted from genbank": b">a first one\nORIGIN  \n        1 gggaa atc\n       9 cc\n//\n>b\nACGU\n",
+    "pasted from embl": b">a first one\n     gggaa atc     8\n     cc       10\n//\n>b\nACGU\n",
     "rnafold -p": RNAFOLD_P,
     "gzip": gzip.compress(CLEAN),
     "gzip in two members": gzip.compress(CLEAN[:15]) + gzip.compress(CLEAN[15:]),
@@ -51,7 +54,7 @@ REFUSED = {
     "the input is empty": b"\n \n",
     "'>name'": b"ACGU\n",
     "line of its own": b">a\nACGU>b\nACGU\n",
-    "'1' is not a nucleotide": b">a\n1 acgt\n",
+    "'1' is not a nucleotide": b">a\n1 40 38\n",
     "'é' is not a nucleotide": ">a\nACéGU\n".encode(),
     r"'\(' is not a nucleotide": b">a\nACGU\n(ACGU)\n",
     "UTF-8": CLEAN.decode().encode("utf-16"),
@@ -96,6 +99,11 @@ def test_no_record_is_dropped_and_no_header_changed(path):
         ("", "", "G"),
         ("z", "", ""),
     ]
+
+
+def test_biomart_s_excuse_is_an_empty_record(path):
+    path.write_text(">a\nSequence unavailable\n>b\nxxxx\nAC.x\n")
+    assert list(read_fasta(path)) == [("a", "", ""), ("b", "", "NNNNACN")]
 
 
 def test_a_description_in_a_windows_code_page_loses_only_its_letter(path):

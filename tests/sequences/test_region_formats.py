@@ -26,6 +26,22 @@ def family(parent, child, link):
 
 
 MIRBASE = family("miRNA_primary_transcript", "miRNA", "Derives_from")
+GRANGES = "seqnames\tstart\tend\twidth\tstrand\tname\nchr1\t1\t80\t80\t+\ta\n2\t1001\t1090\t90\t-\tb\n"
+MIRDEEP2 = """miRDeep2 score\tnovel miRNAs reported by miRDeep2\testimated signal-to-noise
+10\t0\t7.5
+
+novel miRNAs predicted by miRDeep2
+provisional id\tmiRDeep2 score\tprecursor coordinate
+a\t5.7\tchr1:0..80:+
+
+mature miRBase miRNAs detected by miRDeep2
+tag id\tmiRDeep2 score\tprecursor coordinate
+b\t-0.8\t2:1000..1090:-
+
+#miRBase miRNAs not detected by miRDeep2
+miRBase precursor id\ttotal read count\tmiRBase precursor sequence
+c\t0\tacgu
+"""
 ORDINARY = {
     "clean": BED,
     "windows": "\ufeff" + BED.replace("\n", "\r\n").rstrip(),
@@ -42,6 +58,52 @@ ORDINARY = {
     "unlinked matures": family("pre_miRNA", "miRNA", "Alias"),
     "gff3 with spaces": MIRBASE.replace("\t", " "),
     "gff3 with sequences": MIRBASE + "###\n##FASTA\n>chr1\nACGT\n",
+    "gff3 with unannounced sequences": MIRBASE + ">chr1\n" + "A" * 2 * MAX_LINE_LENGTH,
+    "strand in column 5": BED.replace("\t0\t+", "\t+").replace("\t0\t-", "\t-"),
+    "strand before the score": "chr1\t0\t80\ta\t+\t7\n2\t1000\t1090\tb\t-\t0.5\n",
+    "strand in column 4": "chr1\t0\t80\t+\ta\n2\t1000\t1090\t-\tb\n",
+    "two beds side by side": BED.replace("\n", "\tchr1\t5\t9\t2\t10\t20\n"),
+    "ensembl": gff3(
+        "chr1 . chromosome 1 2000 . . . ID=chromosome:1",
+        "chr1 . gene 100 900 . + . ID=gene:P;Name=PROT;biotype=protein_coding",
+        "chr1 . ncRNA_gene 1 80 . + . ID=gene:1;Name=a;biotype=miRNA",
+        "chr1 . miRNA 1 80 . + . ID=transcript:1;Parent=gene:1;Name=a-201;biotype=miRNA",
+        "chr1 . exon 1 80 . + . Parent=transcript:1",
+        "2 . ncRNA_gene 1001 1090 . - . ID=gene:2;biotype=miRNA",
+        "2 . miRNA 1001 1090 . - . ID=transcript:2;Parent=gene:2;Name=b;biotype=miRNA",
+    ),
+    "gencode": gff3(
+        "chr1 . gene 1 80 . + . ID=G1;gene_type=miRNA;gene_name=a",
+        "chr1 . transcript 1 80 . + . ID=T1;Parent=G1;gene_type=miRNA;gene_name=a;transcript_type=miRNA",
+        "chr1 . exon 1 80 . + . ID=E1;Parent=T1;gene_type=miRNA;gene_name=a;transcript_type=miRNA",
+        "2 . gene 1001 1090 . - . ID=G2;gene_type=miRNA;gene_name=b",
+    ),
+    "refseq": gff3(
+        "chr1 . gene 1 80 . + . ID=g1;Name=a;gene_biotype=miRNA",
+        "chr1 . primary_transcript 1 80 . + . ID=r1;Parent=g1;Name=NR_1",
+        "2 . gene 1001 1090 . - . ID=g2;Name=b;gene_biotype=miRNA",
+        "2 . primary_transcript 1001 1090 . - . ID=r2;Parent=g2;Name=NR_2",
+    ),
+    "mir-prefer": family("miRNA-precursor", "miRNA", "Other").replace("Name", "NAME"),
+    "mirmachine": gff3(
+        "chr1 . microRNA 1 80 . + . gene_id=a;E-value=1", "2 . microRNA 1001 1090 . - . gene_id=b"
+    ),
+    "shortstack 3": gff3(
+        "chr1 . nc_RNA 1 80 . + . ID=a;MIRNA=Y",
+        "chr1 . nc_RNA 200 600 . + . ID=c;MIRNA=N11",
+        "2 . nc_RNA 1001 1090 . - . ID=b;MIRNA=Y",
+    ),
+    "granges": GRANGES,
+    "granges with row names": '"seqnames" "start" "end" "width" "strand" "name"\n'
+    '"1" "chr1" 1 80 80 "+" "a"\n"2" "2" 1001 1090 90 "-" "b"\n',
+    "granges as csv, under a title": "Table S1\n\n" + GRANGES.replace("\t", ","),
+    "lengths that count from 0": "id;chr;start;end;length;strand\na;chr1;0;80;80;+\nb;2;1000;1090;90;-\n",
+    "a title that tells": "Gene name\tStrand\tChromosome\tstart_1based\tGene end\n"
+    "a\t1\tchr1\t1\t80\nb\t-1\t2\t1001\t1090\n",
+    "shortstack's table": "Name\tChrom\tStart\tEnd\tLength\tStrand\tMIRNA\n"
+    "a\tchr1\t1\t80\t80\t+\tY\nc\tchr1\t201\t600\t400\t.\tN\nb\t2\t1001\t1090\t90\t-\tY\n",
+    "mirdeep2's table": MIRDEEP2,
+    "mirdeep2's table from a spreadsheet": MIRDEEP2.replace("\t", ",").replace("\n\n", "\n,,\n"),
 }
 REFUSED = {
     "there are no regions": b"track name=x\n",
@@ -55,6 +117,16 @@ REFUSED = {
     "line 5: GFF3 has 9 columns, not 2": MIRBASE.encode() + b"chr1\t.",
     "line 1: this looks like GTF": b'chr1\t.\tgene\t1\t80\t.\t+\t.\tgene_id "a";\n',
     "line 1: longer than the limit": b"A" * (MAX_LINE_LENGTH + 1),
+    "count from 0, as in BED, or from 1": b"chr\tstart\tend\tstrand\nchr1\t1\t80\t+\n",
+    "does not say whether": GRANGES.replace("\t90\t", "\t89\t").encode(),
+    "line 1: the blocks do not span": b"chr1\t0\t80\ta\t0\t+\t0\t80\t0\t2\t30,30\t0,40\n",
+    "line 1: the blocks of 'a' overlap": b"chr1\t0\t80\ta\t0\t+\t0\t80\t0\t2\t50,40\t0,40\n",
+    "line 6: the row has no precursor coordinate": MIRDEEP2.replace("chr1:0..80:+", "").encode(),
+    "no precursors, only 1 of type siRNA24_locus": gff3("chr1 . siRNA24_locus 9 400 . . . ID=a").encode(),
+    "no precursors, only 1 of type miRNA": gff3("chr1 . miRNA 9 30 . + . ID=a").encode(),
+    "no precursors, only 1 of type region, 1 of type gene": gff3(
+        "chr1 . region 1 900 . + . ID=a", "chr1 . gene 9 400 . + . ID=b"
+    ).encode(),
     "not UTF-8": BED.encode("utf-16"),
     "cut off or damaged": gzip.compress(BED.encode())[:-9],
 }
@@ -91,6 +163,41 @@ def test_a_region_without_a_name_is_named_for_its_place(path):
         ("chr1:1-80(-)", "-"),
         ("my hairpin", "."),
     ]
+
+
+@pytest.mark.parametrize("kind", ["refseq", "gencode", "mir-prefer", "mirmachine", "mirbase"])
+def test_a_precursor_s_own_gene_and_matures_are_not_left_out(path, kind, caplog):
+    path.write_text(ORDINARY[kind])
+    read_regions(path)
+    assert not caplog.text
+
+
+@pytest.mark.parametrize(
+    ("line", "region"),
+    [
+        ("track\t0\t80\ta\t0\t+", Region("a", "track", 0, 80, "+")),
+        ("browser\t.\tpre_miRNA\t1\t80\t.\t+\t.\tID=a", Region("a", "browser", 0, 80, "+")),
+        ("chr1\t0\t80\t-", Region("chr1:1-80(-)", "chr1", 0, 80, "-")),
+        ("chr1\t0\t80\t-\t0\t+", Region("-", "chr1", 0, 80, "+")),
+        ("chr1\t5\t5\ta", Region("a", "chr1", 5, 5, ".")),
+        ("chr1\t1\t80\t80\t-", Region("chr1:1-80(-)", "chr1", 0, 80, "-")),
+    ],
+)
+def test_rows_that_look_like_something_else(path, line, region):
+    path.write_text(line)
+    assert read_regions(path) == [region]
+
+
+def test_a_file_s_name_can_tell_that_its_titled_starts_count_from_0(tmp_path):
+    (tmp_path / "a.bed").write_text("chr\tstart\tend\tname\tscore\tstrand\n" + BED)
+    assert read_regions(tmp_path / "a.bed") == REGIONS
+
+
+def test_mirdeep2_s_coordinates_are_as_long_as_its_precursors():
+    path = shared_file("data/peers/formats/mirdeep2_result.csv.gz")
+    rows = [line.split("\t") for line in gzip.decompress(path.read_bytes()).decode().splitlines()]
+    expected = [(row[0], len(row[-2])) for row in rows if ".." in row[-1]]
+    assert [(region.id, region.length) for region in read_regions(path)] == expected
 
 
 def test_loci_of_other_types_are_left_out_aloud(path, caplog):

@@ -52,8 +52,9 @@ def test_every_region_keeps_its_row_and_says_what_is_amiss(genome):
         ("chr1", 0, 12, "+"): "",
         ("chr1", 0, 12, "."): "the region has no strand, so only the plus strand was read",
         ("chr1", 12, 16, "."): "only the plus strand was read; 1 of 4 bases ambiguous and left unpaired",
-        ("1", 0, 12, "+"): "not scored: the genome has no contig '1'; rename it to 'chr1'",
-        ("chrM", 0, 4, "+"): "rename it to 'MT'",
+        ("1", 0, 12, "+"): "",
+        ("chrM", 0, 4, "+"): "",
+        ("chr1", 5, 5, "+"): "not scored: the region is empty, as it ends where it starts",
         ("chr2", 0, 4, "+"): "no contig 'chr2'; check the name and the assembly",
         ("chr1", 10, 17, "-"): "ends at 17 but 'chr1' has 16 nt; check the assembly",
         (
@@ -64,15 +65,39 @@ def test_every_region_keeps_its_row_and_says_what_is_amiss(genome):
         ): "not scored: 13 nt is over the limit of 12 nt; find its hairpins with 'crossmir scan'",
     }
     table = fold(cut_regions([Region("same", *place) for place in notes], genome, max_length=12))
-    assert table["mfe"].notna().tolist() == [True] * 3 + [False] * 5
+    assert table["mfe"].notna().tolist() == [True] * 5 + [False] * 4
     assert table["note"][0] == ""
     for note, ending in zip(table["note"], notes.values(), strict=True):
         assert note.endswith(ending)
 
 
 def test_the_wrong_genome_is_refused(genome):
-    with pytest.raises(DataError, match=r"genome\.fa: none of the regions .* rename it to 'chr1'"):
-        cut_regions([Region("a", "1", 0, 4, "+"), Region("b", "MT", 0, 5, "+")], genome)
+    with pytest.raises(DataError, match=r"genome\.fa: none of the regions .* no contig '7'"):
+        cut_regions([Region("a", "7", 0, 4, "+"), Region("b", "MT", 0, 5, "+")], genome)
+
+
+def test_another_spelling_is_taken_only_where_one_contig_fits(genome, caplog):
+    genome.write_text(">Chr01\nAAAA\n>chr2\nCCCC\n>2\nGGGG\n>chr10\nTTTT\n")
+    records = list(cut_regions([Region("a", name, 0, 4, "+") for name in ("1", "2", "chr2", "Chr2")], genome))
+    assert [record.sequence for record in records] == ["AAAA", "GGGG", "CCCC", ""]
+    assert records[-1].description.endswith("rename it to 'chr2' or '2'")
+    assert "took 'Chr01' for '1'" in caplog.text
+
+
+@pytest.mark.parametrize(("strand", "sequence"), [("+", "GGACCUU"), ("-", "AAGGUCC")])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "chr1 2 14 a 0 {0} 2 14 0 2 3,4, 0,8,",
+        "chr1 . pre_miRNA 3 14 . {0} . ID=a\n"
+        "chr1 . exon 11 14 . {0} . Parent=a\nchr1 . exon 3 5 . {0} . Parent=a",
+    ],
+    ids=["bed12", "gff3"],
+)
+def test_blocks_are_joined_and_only_they_count_towards_the_limit(genome, tmp_path, lines, strand, sequence):
+    (tmp_path / "regions").write_text(lines.format(strand).replace(" ", "\t"))
+    (record,) = cut_regions(read_regions(tmp_path / "regions"), genome, max_length=7)
+    assert (record.id, record.sequence) == ("a", sequence)
 
 
 def test_a_repeated_contig_name_is_refused(genome):

@@ -25,7 +25,8 @@ def predict(
         str | None, typer.Argument(metavar="FILE", help="FASTA, plain or compressed; - for standard input.")
     ] = None,
     regions: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Candidates as BED or GFF3, in place of FASTA.")
+        str | None,
+        typer.Option(metavar="FILE", help="Candidates as BED, GFF3 or a table, in place of FASTA."),
     ] = None,
     genome: Annotated[
         str | None, typer.Option(metavar="FILE", help="The FASTA that --regions refers to.")

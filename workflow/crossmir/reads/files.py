@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import dnaio
-from xopen import xopen
 
 from crossmir.errors import DataError
+from crossmir.sequences.compression import describe_failure, open_decompressed
 
 _TO_FASTQ = "convert it with 'samtools fastq'"
 _OTHER_FORMATS = {
@@ -44,7 +44,7 @@ def _without_last_blank_lines(records: Iterable[dnaio.SequenceRecord]) -> Iterat
 def open_library(path: str | Path, threads: int) -> Iterator[tuple[str, Iterator[dnaio.SequenceRecord]]]:
     """Give a library's format and its records. Any ``DataError`` of the block is made to name the file."""
     try:
-        with xopen(path, "rb", threads=int(threads > 1)) as file:
+        with open_decompressed(path, threads=int(threads > 1)) as file:
             start = file.peek(1024)  # type: ignore[attr-defined]
             content = start.removeprefix(_BYTE_ORDER_MARK).lstrip()
             for pattern, problem in _OTHER_FORMATS.items():
@@ -60,11 +60,6 @@ def open_library(path: str | Path, threads: int) -> Iterator[tuple[str, Iterator
     except MemoryError:
         raise
     except Exception as error:
-        if isinstance(error, OSError) and error.strerror:
-            raise DataError(f"{path}: {error.strerror}; give a readable FASTQ or FASTA file") from None
-        # Each decompressor has an exception type of its own.
-        if isinstance(error, OSError | EOFError) or type(error).__module__ != "builtins":
-            raise DataError(
-                f"{path}: the compressed file is cut off or damaged ({error}); fetch it again"
-            ) from None
+        if isinstance(error, OSError | EOFError) or type(error).__module__ != "builtins":  # and no bug
+            raise DataError(f"{path}: {describe_failure(error, 'FASTQ or FASTA')}") from None
         raise

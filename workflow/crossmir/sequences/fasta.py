@@ -1,15 +1,16 @@
 """The FASTA reader behind every command and rule. It works on blocks, so no line need fit in memory."""
 
+import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from xopen import xopen
-
 from crossmir.errors import DataError
+from crossmir.sequences.compression import describe_failure, open_decompressed
 from crossmir.sequences.letters import normalise
 
 MAX_HEADER_LENGTH = 100_000
@@ -24,12 +25,17 @@ _BLOCK_LENGTH = 1 << 20
 _HEADER_START = re.compile(r"\n[ \t\ufeff]*>")
 _ANNOTATION_LINE = re.compile(
     r"""\n[ \t]*(?:
-        [.,|(){}\[\]]+ (?:[ \t]+[(\[{][ \t]*[-+\d].*)? [ \t]*  # a structure, with or without its energy
-        | frequency\ of\ mfe\ structure.*                      # RNAfold -p
-        | [;\#].*                                              # a comment
-    )$""",
+        x*[.,|<>(){}\[\]][.,|<>(){}\[\]x]*       # a structure or a folding constraint,
+        (?:[ \t]+[(\[{][ \t]*[-+\d].*)?          # with or without its energy
+        | frequency\ of\ mfe\ structure.*        # RNAfold -p
+        | Sequence\ unavailable | No\ UTR\ is\ annotated.*  # BioMart
+        | ORIGIN | //                            # around a sequence pasted from GenBank
+        | [;\#].*                                # a comment
+    )[ \t]*$""",
     re.MULTILINE | re.VERBOSE,
 )
+# GenBank puts a position before each line of bases, and EMBL after it.
+_POSITION = re.compile(r"(?<=\n)[ \t]*\d+(?=[ \t]+[A-Za-z])|(?<=[A-Za-z])[ \t]+\d+[ \t]*$", re.MULTILINE)
 _OTHER_FORMATS = {
     "FASTQ, not FASTA; convert it, for example with 'seqkit fq2fa'": "@",
     "GenBank, not FASTA; export the sequences as FASTA": r"LOCUS\s",
@@ -59,8 +65,8 @@ class Header(NamedTuple):
 def read_fasta(path: str | Path) -> Iterator[Record]:
     """Yield every record of a plain or compressed FASTA file, or of standard input for ``-``.
 
-    Spaces, gaps, comments and structure lines are left out. Empty records and repeated ids are kept.
-    Anything else that is not a nucleotide sequence is a :class:`DataError`.
+    Spaces, gaps, positions, comments and structure lines are left out. Empty records and repeated ids are
+    kept. Anything else that is not a nucleotide sequence is a :class:`DataError`.
     """
     for header, pieces in stream_fasta(path, keep_positions=False):
         kept, length = [], 0
@@ -105,7 +111,7 @@ def _pieces(path: str | Path, keep_positions: bool) -> Iterator[tuple[Header, st
 def _blocks(path: str | Path) -> Iterator[str]:
     """Yield the text with a line break before each line, cut only inside lines too long for a header."""
     try:
-        with xopen(path, "rt", threads=0, encoding="utf-8-sig", errors="replace") as file:
+        with open_decompressed(path) as binary, io.TextIOWrapper(binary, "utf-8-sig", "replace") as file:
             line_break = "\n"
             while block := file.read(_BLOCK_LENGTH):
                 block += file.readline(MAX_HEADER_LENGTH + 1)
@@ -113,12 +119,8 @@ def _blocks(path: str | Path) -> Iterator[str]:
                 line_break = "\n" if block.endswith("\n") else ""
     except MemoryError:
         raise
-    except Exception as error:  # each decompressor that xopen may pick has its own exception types
-        if isinstance(error, OSError) and error.strerror:
-            raise DataError(f"{_locate(path)}: {error.strerror}; give a readable FASTA file") from None
-        raise DataError(
-            f"{_locate(path)}: the compressed file is cut off or damaged ({error}); fetch it again"
-        ) from None
+    except Exception as error:
+        raise DataError(f"{_locate(path)}: {describe_failure(error, 'FASTA')}") from None
 
 
 def _check_preamble(text: str, path: str | Path) -> None:
@@ -146,11 +148,11 @@ def _parse_header(line: str, number: int, path: str | Path) -> Header:
 
 
 def _letters(lines: str, path: str | Path, header: Header, keep_positions: bool) -> str:
-    try:
-        return normalise(lines, keep_positions)
-    except DataError:
-        # Searching for annotation costs more than all the rest, so only records that need it pay.
-        lines = _ANNOTATION_LINE.sub("", lines)
+    # Searching for annotation costs more than all the rest, so only records that may hold some pay.
+    if keep_positions or not ("." in lines and "x" in lines):  # a constraint passes for gaps and Ns
+        with suppress(DataError):
+            return normalise(lines, keep_positions)
+    lines = _POSITION.sub("", _ANNOTATION_LINE.sub("", lines))
     try:
         return normalise(lines, keep_positions)
     except DataError as error:
