@@ -122,6 +122,7 @@ REFUSED = {
     "line 1: the blocks do not span": b"chr1\t0\t80\ta\t0\t+\t0\t80\t0\t2\t30,30\t0,40\n",
     "line 1: the blocks of 'a' overlap": b"chr1\t0\t80\ta\t0\t+\t0\t80\t0\t2\t50,40\t0,40\n",
     "line 6: the row has no precursor coordinate": MIRDEEP2.replace("chr1:0..80:+", "").encode(),
+    "line 1: .* is not a position": MIRDEEP2.replace("precursor coord", "", 1).encode(),
     "no precursors, only 1 of type siRNA24_locus": gff3("chr1 . siRNA24_locus 9 400 . . . ID=a").encode(),
     "no precursors, only 1 of type miRNA": gff3("chr1 . miRNA 9 30 . + . ID=a").encode(),
     "no precursors, only 1 of type region, 1 of type gene": gff3(
@@ -179,6 +180,8 @@ def test_a_precursor_s_own_gene_and_matures_are_not_left_out(path, kind, caplog)
         ("browser\t.\tpre_miRNA\t1\t80\t.\t+\t.\tID=a", Region("a", "browser", 0, 80, "+")),
         ("chr1\t0\t80\t-", Region("chr1:1-80(-)", "chr1", 0, 80, "-")),
         ("chr1\t0\t80\t-\t0\t+", Region("-", "chr1", 0, 80, "+")),
+        ("chr1\t1e+05\t100080.0\ta", Region("a", "chr1", 100_000, 100_080, ".")),
+        ("chr1\t.\tpre_miRNA\t1\t80\t.\t+\t.\tmy best", Region("chr1:1-80(+)", "chr1", 0, 80, "+")),
         ("chr1\t5\t5\ta", Region("a", "chr1", 5, 5, ".")),
         ("chr1\t1\t80\t80\t-", Region("chr1:1-80(-)", "chr1", 0, 80, "-")),
     ],
@@ -186,6 +189,12 @@ def test_a_precursor_s_own_gene_and_matures_are_not_left_out(path, kind, caplog)
 def test_rows_that_look_like_something_else(path, line, region):
     path.write_text(line)
     assert read_regions(path) == [region]
+
+
+def test_features_of_one_noncommittal_type_are_taken_aloud(path, caplog):
+    path.write_text(ORDINARY["other types"])
+    assert read_regions(path) == REGIONS
+    assert "no feature is marked as a precursor, so took the 2 of type ncRNA" in caplog.text
 
 
 def test_a_file_s_name_can_tell_that_its_titled_starts_count_from_0(tmp_path):

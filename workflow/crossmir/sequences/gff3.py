@@ -84,7 +84,7 @@ def _feature(line: str) -> _Feature:
         raise DataError(f"GFF3 has 9 columns, not {len(cells)}; separate them with tabs")
     contig, _, kind, start, end, _, strand, _, *rest = cells
     text = " ".join(rest) if "\t" not in line else "".join(rest[:1])
-    if re.match(r'\w+ "', text) or (" " in text and "=" not in text):
+    if re.match(r'\w+ "|gene_id [^=]', text):
         raise DataError("this looks like GTF; convert it to GFF3 or BED, for example with gffread")
     pairs = (pair.partition("=") for pair in text.split(";"))
     attributes = {tag.strip().lower(): value for tag, _, value in pairs}

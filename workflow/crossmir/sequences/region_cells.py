@@ -10,7 +10,8 @@ from crossmir.sequences.regions import Region
 Line = tuple[int, str]
 """A line's number, from 1, and its text."""
 
-POSITION = re.compile(r"\d{1,15}|\d{1,3}(,\d{3}){1,4}", re.ASCII)
+# pandas writes 75.0 and R 1e+05, both exactly. A spreadsheet's 1.2E+07 is rounded, and 1.000 ambiguous.
+POSITION = re.compile(r"\d{1,15}(\.0)?|\d{1,3}(,\d{3}){1,4}|\d(\.\d{1,5})?e\+0[5-9]", re.ASCII)
 STRANDS = {"+": "+", "-": "-", "\N{MINUS SIGN}": "-", ".": ".", "?": ".", "*": ".", "": "."}
 
 _QUOTED_CELL = re.compile(r'"((?:[^"]|"")*)"')
@@ -52,7 +53,7 @@ def position(text: str) -> int:
     """Read a start or an end."""
     if not POSITION.fullmatch(text):
         raise DataError(f"{text[:40]!r} is not a position; write the start and end in full, as whole numbers")
-    return int(text.replace(",", ""))
+    return int(float(text.replace(",", "")))
 
 
 def start_from_one(text: str) -> int:

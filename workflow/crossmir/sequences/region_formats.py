@@ -18,7 +18,7 @@ from crossmir.sequences.bed import read_bed
 from crossmir.sequences.compression import describe_failure, open_decompressed
 from crossmir.sequences.gff3 import looks_like_gff3, read_gff3
 from crossmir.sequences.region_cells import Line, LineError
-from crossmir.sequences.region_tables import Header, implied_header, parse_header, read_region_table
+from crossmir.sequences.region_tables import read_region_table, split_header
 from crossmir.sequences.regions import Candidate, Region
 
 if TYPE_CHECKING:
@@ -26,10 +26,9 @@ if TYPE_CHECKING:
 
 MAX_LINE_LENGTH = 1_000_000
 
-_LINES_BEFORE_TITLES = 50  # miRDeep2 puts a summary of 22 lines first
+_LINES_BEFORE_TITLES = 200  # miRDeep2 first gives a line to each score
 # A contig may be named track. miRDeep2 breaks its track line in two, before itemRgb.
 _NOT_DATA = re.compile(r'[\s,;"]*$|\s*"?(#|(track|browser)(\s(?!\s*\d+\s+\d|\S+\t\S+\t\d)|$)|itemRgb=)')
-_TWO_POSITIONS = re.compile(r'[\s,;]"?\d+"?[\s,;]+"?\d')
 _RESERVED_IN_ATTRIBUTES = re.compile(r"[\x00-\x1f\x7f%;=&,]|^ | $")
 # Only what would be misread: most programs match a contig's name with the genome's without decoding it.
 _RESERVED_IN_CONTIGS = re.compile(r"[\x00-\x20\x7f]|%(?=[0-9A-Fa-f]{2})|^[>#]")
@@ -55,22 +54,12 @@ def read_regions(path: str | Path) -> list[Candidate]:
 
 
 def _read_any_format(lines: Iterator[Line], named_bed: bool) -> tuple[list[Candidate], list[str]]:
-    header, first = _split_header(list(islice(lines, _LINES_BEFORE_TITLES)))
+    header, first = split_header(list(islice(lines, _LINES_BEFORE_TITLES)))
     if header and not (header.is_bed(named_bed) or header.is_gff3):
         return read_region_table(header, [*first, *lines], named_bed)
     if first and looks_like_gff3(first[0][1]):
         return read_gff3(chain(first, lines))
     return read_bed(chain(first, lines)), []
-
-
-def _split_header(lines: list[Line]) -> tuple[Header | None, list[Line]]:
-    """Return the titles, and the lines below them. Any above them are skipped, so must not be regions."""
-    regions_seen = False
-    for place, (_, line) in enumerate(lines):
-        if (header := parse_header(line)) and ("place" in header.columns or not regions_seen):
-            return header, lines[place + 1 :]
-        regions_seen |= bool(_TWO_POSITIONS.search(line))
-    return implied_header(lines), lines
 
 
 def write_bed(table: "pd.DataFrame", file: TextIO) -> None:

@@ -11,21 +11,22 @@ from crossmir.sequences.regions import Candidate
 
 # A column takes the first role whose pattern its title holds.
 _ROLES = {
-    "place": "^precursor coordinate$",
+    "place": "precursor.coordinate",
     "start": "start",
     "end": r"(\b|_|chrom|chr)(end|stop)(\b|_)",
     "contig": r"^(chr|seq.?(name|id)|contig|scaffold)",
     "length": "^(width|length|size)$",
     "strand": "strand|orientation",
-    "name": r"(^|[ _.])name$",
-    "id": r"(^|[ _.])id$",
+    "name": r"(^|[\s_.])name$",
+    "id": r"(^|[\s_.])id$",
     "is_mirna": "^mirna$",
 }
 _STRAND_WORDS = {"1": "+", "+1": "+", "plus": "+", "forward": "+", "-1": "-", "minus": "-", "reverse": "-"}
 _STATED_BASE = re.compile("([01]).?based")
+_TWO_POSITIONS = re.compile(r'[\s,;]"?\d+"?[\s,;]+"?\d')
 _GRANGES_ROW = re.compile(r"\S+\s+(\d{1,15})\s+(\d{1,15})\s+(\d{1,15})\s+[-+*](\s|$)")
-_MIRDEEP2_PLACE = re.compile(r"(.+):(\d+)\.\.(\d+):(.)")
-_MIRDEEP2_NO_REGION = re.compile(r'"?(\w+ ){0,3}miRNAs (predicted|detected) by miRDeep2')
+_MIRDEEP2_PLACE = re.compile(r"^(.+):(\d+)\.\.(\d+):(.)")
+_MIRDEEP2_SECTION = re.compile(r'"?(\w+ ){0,3}miRNAs (predicted|detected) by miRDeep2')
 _MIRDEEP2_END = re.compile(r'"?miRBase precursor id')  # the known genes that it missed have no place
 
 
@@ -62,7 +63,20 @@ class Header(NamedTuple):
         return self.separator in "\t " and self.titles[1:4:2] == ["source", "start"]
 
 
-def parse_header(line: str) -> Header | None:
+def split_header(lines: list[Line]) -> tuple[Header | None, list[Line]]:
+    """Return the titles among a file's first lines, and the lines below them.
+
+    Any above them are skipped, so they must hold no regions; miRDeep2's summary only looks as if it did.
+    """
+    for number, (_, line) in enumerate(lines):
+        if header := _parse_header(line):
+            region = _MIRDEEP2_PLACE if "place" in header.columns else _TWO_POSITIONS
+            if not any(region.search(above) for _, above in lines[:number]):
+                return header, lines[number + 1 :]
+    return _implied_header(lines), lines
+
+
+def _parse_header(line: str) -> Header | None:
     """Return the header that a line is, if it has titles for a contig, a start and an end."""
     separator = next((mark for mark in "\t,;" if mark in line), " ")
     titles = _split(line.lower(), separator)
@@ -78,11 +92,11 @@ def parse_header(line: str) -> Header | None:
     )
 
 
-def implied_header(lines: Sequence[Line]) -> Header | None:
+def _implied_header(lines: Sequence[Line]) -> Header | None:
     """Return the titles of a GRanges that R wrote without them. It passes for BED, but counts from 1."""
     rows = [_GRANGES_ROW.match(line) for _, line in lines]
     if rows and all(row and int(row[3]) == int(row[2]) - int(row[1]) + 1 for row in rows):
-        return parse_header("seqnames start end width strand")
+        return _parse_header("seqnames start end width strand")
     return None
 
 
@@ -152,7 +166,7 @@ def _mirdeep2_regions(header: Header, lines: Sequence[Line]) -> list[Candidate]:
     for number, line in lines:
         if _MIRDEEP2_END.match(line):
             break
-        if not (_MIRDEEP2_NO_REGION.match(line) or parse_header(line)):
+        if not (_MIRDEEP2_SECTION.match(line) or _parse_header(line)):
             rows.append((number, line))
 
     def region(line: str) -> Candidate:
