@@ -4,6 +4,7 @@ import pytest
 
 from crossmir.paths import project_file
 from crossmir.studies.lopes.claims import judge_claims
+from crossmir.studies.lopes.distance import ANIMAL_TREE, read_tree
 from crossmir.studies.lopes.published import compare_with_paper
 from crossmir.tables import read_table
 from synthetic_lopes import counts_with
@@ -41,14 +42,18 @@ def verdicts(sign):
     importance["relative_importance"] = 50 + sign * 30 * leading + rng.normal(size=len(importance))
     errors = pd.DataFrame({"species": CODES, "error": "e7", "feature_set": "FS1"})
     errors["percent_of_tested"] = (5 if sign > 0 else 12) + rng.normal(size=len(CODES))
-    return judge_claims(counts_with(accuracy, SPECIES), importance, errors, SPECIES, 0.05)
+    return judge_claims(
+        counts_with(accuracy, SPECIES), importance, errors, SPECIES, read_tree(ANIMAL_TREE), 0.05
+    )
 
 
 @pytest.mark.parametrize(("sign", "verdict"), [(1, "holds"), (-1, "does not hold")])
 def test_planted_effects_decide_the_verdicts(sign, verdict):
     table = verdicts(sign)
     not_planted = table.claim.str.contains("depends on the species|correlates|An ensemble")
-    assert table[~not_planted].verdict.tolist() == [verdict] * 20
+    needs_tree = table.claim.str.contains("chordates|phylogenetic")
+    assert table[needs_tree].verdict.tolist() == ["unclear"] * 4
+    assert table[~not_planted & ~needs_tree].verdict.tolist() == [verdict] * 20
     assert table.scope.unique().tolist() == ["all species", "own CDS"]
 
 

@@ -38,6 +38,7 @@ rule judge_lopes_claims:
         counts=expand(rules.test_classifiers.output.counts, species=SPECIES),
         importance=rules.compare_feature_importance.output.importance,
         errors=rules.attribute_errors.output.by_species,
+        tree=ANIMAL_TREE,
         species=rules.describe_data.output.species,
     output:
         claims="<results>/lopes/tables/claims.tsv",

@@ -1,6 +1,7 @@
 # Which species train good classifiers for which others? Figures 2, 3 and S1.
 
 from crossmir.studies.lopes.classifiers import ENSEMBLES, PAPER_CLASSIFIERS
+from crossmir.studies.lopes.distance import ANIMAL_TREE
 
 # The column that colours each heat map of training species against test species.
 TRANSFER_FIGURES = {"fig2": "train_species_cluster", "fig3": "test_species_cluster", "figS1": "accuracy"}
@@ -77,6 +78,38 @@ use rule draw_classifier_ranking as draw_kinship with:
         draw="crossmir.studies.lopes.figures.transfer:draw_kinship",
 
 
+rule relate_accuracy_to_distance:
+    """Does accuracy follow the time since the training and test species diverged? For Figure S1."""
+    input:
+        counts=expand("<results>/lopes/counts/{species}.parquet", species=SPECIES),
+        tree=ANIMAL_TREE,
+    output:
+        pairs="<results>/lopes/tables/distance_pairs.tsv",
+        by_classifier="<results>/lopes/tables/distance.tsv",
+    log:
+        "<logs>/lopes/tables/distance.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **allowance(mem_mb=1000, runtime=5),
+    params:
+        featured=config["lopes"]["featured_classifiers"],
+        alpha=config["lopes"]["alpha"],
+    script:
+        "../../scripts/lopes/relate_accuracy_to_distance.py"
+
+
+# Figure S1: the tree of the animals beside their accuracies.
+use rule draw_classifier_ranking as draw_animal_tree with:
+    input:
+        pairs=rules.relate_accuracy_to_distance.output.pairs,
+        species="<results>/lopes/species.tsv",
+    pathvars:
+        figure="lopes/figures/figS1_tree",
+    params:
+        draw="crossmir.studies.lopes.figures.tree:draw_tree",
+
+
 rule lopes_panels:
     """Figures 2 and 3 for each of the paper's 24 classifiers and the 8 ensembles, a file each."""
     input:
@@ -120,10 +153,15 @@ rule lopes_figS1:
         reported(
             LOPES,
             section="3. Transfer between species",
-            title="Figure S1. Accuracy of every pair",
+            title="Figure S1. Accuracy and phylogeny",
             caption="lopes_figS1.rst",
-            show=["lopes/figures/figS1.png"],
-            link=["lopes/figures/figS1.pdf"],
+            show=["lopes/figures/figS1_tree.png", "lopes/figures/figS1.png"],
+            link=[
+                "lopes/figures/figS1_tree.pdf",
+                "lopes/figures/figS1.pdf",
+                "lopes/tables/distance.tsv",
+                "lopes/tables/distance_pairs.tsv",
+            ],
         ),
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import pandas as pd
+from Bio.Phylo.BaseTree import Clade
 
 from crossmir.stats.intervals import difference_of, f_ratio_of, mean_of
 from crossmir.stats.metrics import accuracy
@@ -15,6 +16,7 @@ from crossmir.studies.lopes.classifiers import (
     classifier_names,
 )
 from crossmir.studies.lopes.cross_species import KINSHIPS, kinship
+from crossmir.studies.lopes.distance import judge_distance
 from crossmir.studies.lopes.own_species import compare_classifiers
 
 LEADING_FEATURES = ["MFEI1", "p", "zG"]
@@ -148,7 +150,12 @@ def species_scopes(species: pd.DataFrame) -> dict[str, pd.DataFrame]:
 
 
 def judge_claims(
-    counts: pd.DataFrame, importance: pd.DataFrame, errors: pd.DataFrame, species: pd.DataFrame, alpha: float
+    counts: pd.DataFrame,
+    importance: pd.DataFrame,
+    errors: pd.DataFrame,
+    species: pd.DataFrame,
+    tree: Clade,
+    alpha: float,
 ) -> pd.DataFrame:
     """Return a verdict for each claim and scope of species; each scope is analysed afresh."""
     tables = {}
@@ -159,6 +166,7 @@ def judge_claims(
             [
                 *_within_species(own_counts, chosen, alpha),
                 *_across_species(own_counts, chosen, alpha),
+                *judge_distance(own_counts, tree, alpha),
                 *_importance(importance[importance["species"].isin(codes)], chosen, alpha),
                 *_errors(errors[errors["species"].isin(codes)], alpha),
             ]
