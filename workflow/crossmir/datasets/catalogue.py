@@ -36,7 +36,7 @@ _ENSEMBL_ARCHIVES = {
 }
 # The animals of Lopes et al. 2016 that a copy of MirGeneDB was seen to hold. For any other, the host
 # has to be asked.
-_IN_MIRGENEDB = (
+IN_MIRGENEDB = (
     *("bfl", "cin", "cbr", "cel", "aae", "dme", "tca", "aca", "xtr", "gga"),
     *("cfa", "mdo", "mml", "hsa", "oan", "mmu", "rno", "bta", "dre"),
 )
@@ -60,7 +60,7 @@ def mirbase(release: int | str, kind: str = "hairpin") -> Source:
 def mirgenedb(code: str) -> Source:
     """Return a species' precursors in MirGeneDB's current release."""
     address = f"https://mirgenedb.org/static/data/{code}/{code}-pre.fas"
-    return Source(f"benchmarks/mirgenedb/{code}-pre.fa.gz", address, unconfirmed=code not in _IN_MIRGENEDB)
+    return Source(f"benchmarks/mirgenedb/{code}-pre.fa.gz", address, unconfirmed=code not in IN_MIRGENEDB)
 
 
 def cds_of(code: str) -> Source:

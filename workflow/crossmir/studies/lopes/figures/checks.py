@@ -29,7 +29,7 @@ from crossmir.studies.report.style import (
     styled,
 )
 
-_LEARNER_MARKERS = {"SVM": ("o", BLUE), "RF": ("s", GREEN), "J48": ("^", ORANGE), "": ("D", PURPLE)}
+LEARNER_MARKERS = {"SVM": ("o", BLUE), "RF": ("s", GREEN), "J48": ("^", ORANGE), "": ("D", PURPLE)}
 
 
 @styled()
@@ -107,7 +107,7 @@ def draw_costs(table: pd.DataFrame, species: pd.DataFrame) -> Figure:
     time_axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     time_axes.margins(x=0.12)
     learners = table["classifier"].map(lambda name: split_name(name)[1])
-    for learner, (marker, colour) in _LEARNER_MARKERS.items():
+    for learner, (marker, colour) in LEARNER_MARKERS.items():
         chosen, label = learners == learner, learner or "all three"
         accuracy_axes.plot(table["accuracy"][chosen], rows[chosen], marker, color=colour, ms=5, label=label)
     accuracy_axes.set_xlabel("Mean accuracy within species (%)")

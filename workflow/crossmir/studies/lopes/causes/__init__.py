@@ -1,0 +1,1 @@
+"""Optional experiments on what lies behind the study's accuracies."""
