@@ -35,6 +35,9 @@ lopes:
   shuffles: 128
   alpha: 0.05
   featured_classifiers: [SELECT-SVM, SELECT-RF, FS6-SVM, FS6-RF]
+  stem_loops: # for the target lopes_stem_loops
+    genomes: {} # such as {dme: dm6.fa.gz}; none takes the four of the reference run's mirror
+    megabases: 2
   shuffle_check:
     species: [hsa, dme, ath]
     shuffles: 1000

@@ -83,6 +83,17 @@ def annotated(output):
     return files
 
 
+def for_species(output, codes, if_none):
+    """That output of each species, for a target that cannot do without any."""
+
+    def files(wildcards):
+        if not codes:
+            raise SystemExit(f"error: {if_none}")
+        return expand(output, species=codes)
+
+    return files
+
+
 def reported(study, section, title, caption, show, link=(), optional=False):
     """Put a result in report.html and in `snakemake --report`, and return its files. See Entry."""
     entry = Entry(study, section, Path(caption).stem, title, tuple(show), tuple(link), optional)

@@ -149,6 +149,21 @@ properties:
             Hyb37-J48, HybS7-J48, Hyb17-J48, Ss1-J48, Emv8-J48, Ewv8-J48,
             Emv24, Ewv24,
           ]
+      stem_loops:
+        description: the settings of the optional test on genomes' stem-loops
+        type: object
+        additionalProperties: false
+        properties:
+          genomes:
+            description: a FASTA file or address under each species code
+            type: object
+            propertyNames: *code
+            additionalProperties: {description: a FASTA file or its address, type: string, minLength: 1}
+          megabases:
+            description: a positive number of megabases to search in each genome, at most 100
+            type: number
+            exclusiveMinimum: 0
+            maximum: 100
       shuffle_check:
         description: the settings of the optional comparison with a larger number of shuffles
         type: object

@@ -54,6 +54,7 @@ def _conflicts(config: dict[str, Any], species: dict[str, Species]) -> Iterator[
     compared = lopes["shuffle_check"]["species"]
     codes = {
         "lopes.species": lopes["species"],
+        "lopes.stem_loops.genomes": lopes["stem_loops"]["genomes"],
         "lopes.shuffle_check.species": []
         if compared == check["properties"]["species"]["default"]
         else compared,
