@@ -18,7 +18,10 @@ import yaml
 from crossmir.paths import project_file
 from crossmir.tables import write_table
 
-TARGETS = {"study": ["all"], "models": ["models", "model_benchmarks"]}
+TARGETS = {
+    "study": ["all", "lopes_confirmed", "lopes_stem_loops", "lopes_triplets"],
+    "models": ["models", "model_benchmarks"],
+}
 CONFIGS = {"study": ["mirror.yaml", "detector_design.yaml"], "models": ["mirror.yaml"]}
 KEPT = {
     "study": [
