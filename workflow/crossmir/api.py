@@ -50,13 +50,13 @@ def fold(sequences: Sequences, *, threads: int | None = None) -> pd.DataFrame:
 
 def features(
     sequences: Sequences,
-    feature_set: str = FEATURE_SET,
+    feature_set: str | list[str] = FEATURE_SET,
     *,
     shuffles: int = SHUFFLES,
     seed: int = SEED,
     threads: int | None = None,
 ) -> pd.DataFrame:
-    """Return ``id``, the features of a set (NaN where undefined) and ``note`` for each sequence.
+    """Return ``id``, the features of a set or list (NaN where undefined) and ``note`` for each sequence.
 
     ``shuffles`` and ``seed`` matter only to the z-scores and ``p``.
 

@@ -21,11 +21,17 @@ def _read_text(path: Path) -> str:
         raise DataError(f"{path}: not Unicode text; save it as 'CSV UTF-8' or 'Unicode Text'.") from None
 
 
+def column_name(heading: str) -> str:
+    """Return the name under which :func:`read_sheet` gives a column."""
+    return re.sub(r"[\s-]+", "_", heading.strip("# ").lower())
+
+
 def read_sheet(path: Path, schema: dict[str, Any]) -> Iterator[tuple[int, dict[str, str]]]:
     """Yield each row's line number and filled cells, skipping titles, comments and empty rows."""
     text = _read_text(path)
     first, *others, last = schema["required"]
-    header = re.search(rf"^(?=.*\b{first}\b)(?=.*\b{last}\b).*?([\t,;])", text, re.IGNORECASE | re.MULTILINE)
+    holds_both = "".join(rf"(?=.*(?<!\w){re.escape(column)}(?!\w))" for column in (first, last))
+    header = re.search(rf"^{holds_both}.*?([\t,;])", text, re.IGNORECASE | re.MULTILINE)
     if not header:
         raise DataError(
             f"{path}: no header with the columns {', '.join([first, *others])} and {last}; "
@@ -33,7 +39,7 @@ def read_sheet(path: Path, schema: dict[str, Any]) -> Iterator[tuple[int, dict[s
         )
     skipped = text.count("\n", 0, header.start())
     reader = csv.reader(io.StringIO(text[header.start() :]), delimiter=header[1], skipinitialspace=True)
-    columns = [re.sub(r"[\s-]+", "_", cell.strip("# ").lower()) for cell in next(reader)]
+    columns = [column_name(cell) for cell in next(reader)]
     refuse(list(_column_problems(columns, schema)), str(path))
     for cells in reader:
         line = skipped + reader.line_num
