@@ -16,7 +16,11 @@ def features(
     file: Input,
     feature_set: Annotated[
         str,
-        typer.Option("--set", metavar="NAME", help="A feature set, such as FS1 to FS7, SELECT, kmers or it."),
+        typer.Option(
+            "--set",
+            metavar="NAMES",
+            help="A set, such as FS1 to FS7, SELECT, kmers or it; or a list, such as FS3,MFE,%G+C.",
+        ),
     ] = FEATURE_SET,
     shuffles: Annotated[
         int, typer.Option(metavar="N", help="Shuffles behind the z-scores and p.")
