@@ -1,6 +1,8 @@
 # Lopes 2016, from samples to predictions: train on each species, test on every species.
 
 from crossmir.features.sets import MOTIF_FILE
+from crossmir.studies.lopes.strays import check_counts
+from crossmir.studies.settings import exit_on_data_error
 
 
 rule extract_features:
@@ -63,13 +65,15 @@ rule pool_test_samples:
 
 
 rule test_classifiers:
-    """Keep every call that one species' 44 classifiers make on the test samples of all species."""
+    """Keep every call and score of one species' 44 classifiers on the test samples of all species."""
     input:
         models=rules.fit_classifiers.output.models,
         tests=rules.pool_test_samples.output.tests,
     output:
         predictions="<results>/lopes/predictions/{species}.parquet",
         counts="<results>/lopes/counts/{species}.parquet",
+        scores="<results>/lopes/scores/{species}.parquet",
+        measures="<results>/lopes/measures/{species}.parquet",
     log:
         "<logs>/lopes/predictions/{species}.log",
     conda:
@@ -80,3 +84,8 @@ rule test_classifiers:
         seed=config["seed"],
     script:
         "../../scripts/lopes/test_classifiers.py"
+
+
+if workflow.is_main_process:
+    with exit_on_data_error():
+        check_counts(Path(rules.test_classifiers.output.counts).parent)

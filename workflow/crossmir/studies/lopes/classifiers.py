@@ -1,5 +1,7 @@
 """The 44 classifiers of the paper's Table 2, by name."""
 
+USE_METHODS = "Add a method of your own with the setting lopes.methods; see docs/extending.md."
+
 LEARNERS = ("SVM", "RF", "J48")
 
 PAPER_SETS = ("FS1", "FS2", "FS3", "FS4", "FS5", "FS6", "FS7", "SELECT")
@@ -34,3 +36,7 @@ ENSEMBLE_MEMBERS = {
 ENSEMBLES = tuple(ENSEMBLE_MEMBERS)
 
 ALL_CLASSIFIERS = (*SINGLE_CLASSIFIERS, *ENSEMBLES)
+
+# Names such as Ewv24, the captions, the claims and the analysis of errors all rest on these numbers.
+if (len(LEARNERS), len(PAPER_CLASSIFIERS), len(VOTING_SETS), len(ALL_CLASSIFIERS)) != (3, 24, 8, 44):
+    raise RuntimeError(f"The paper's learners, feature sets and votes are fixed. {USE_METHODS}")
