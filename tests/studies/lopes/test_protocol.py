@@ -8,14 +8,21 @@ import pytest
 from crossmir.datasets.filters import DEFAULT_FILTERS
 from crossmir.features.sets import FEATURE_SETS
 from crossmir.paths import project_file
-from crossmir.sequences.fasta import read_fasta
+from crossmir.sequences.fasta import Record, read_fasta
+from crossmir.studies.lopes.classification import Trained, classify
 from crossmir.studies.lopes.classifiers import ALL_CLASSIFIERS, ENSEMBLE_MEMBERS
 from crossmir.studies.lopes.controls import run_controls
 from crossmir.studies.lopes.counting import count_calls
 from crossmir.studies.lopes.data.splits import draw_samples
 from crossmir.studies.lopes.extraction import sample_features
 from crossmir.studies.lopes.shuffle_check import compare_shuffle_counts
-from crossmir.studies.lopes.testing import add_votes, pool_test_samples, predict_singles
+from crossmir.studies.lopes.testing import (
+    add_vote_shares,
+    add_votes,
+    pool_test_samples,
+    predict_singles,
+    score_singles,
+)
 from crossmir.studies.lopes.training import feature_importance, fit_classifiers
 
 
@@ -53,8 +60,9 @@ def test_fitting_reads_no_test_row(study):
 
 def test_each_row_is_called_by_the_model_of_its_own_repetition(study, models, predictions):
     for repetition, rows in predictions.groupby("repetition"):
-        values = study[1].set_index("id").loc[rows.id, list(FEATURE_SETS["FS4"])].to_numpy()
-        assert rows["FS4-J48"].tolist() == models[repetition]["FS4-J48"].predict(values).tolist()
+        for name, model in models[repetition].items():
+            values = study[1].set_index("id").loc[rows.id, list(FEATURE_SETS[name.split("-")[0]])].to_numpy()
+            assert rows[name].tolist() == model.predict(values).tolist()
 
 
 def test_ensembles_follow_their_members(models, predictions):
@@ -64,6 +72,41 @@ def test_ensembles_follow_their_members(models, predictions):
         assert rows["Ewv24"].tolist() == (rows[members] @ weights > weights.sum() / 2).tolist()
     in_favour = predictions[list(ENSEMBLE_MEMBERS["Emv8-J48"])].sum(axis="columns")
     assert predictions["Emv8-J48"][in_favour != 4].equals(in_favour[in_favour != 4] > 4)
+
+
+def test_an_ensemble_s_score_is_its_share_of_the_vote(study, models, predictions):
+    singles = score_singles(models, pool_test_samples([("cel", *study), ("cbr", *study)]))
+    scores = add_vote_shares(singles, predictions, models)
+    assert scores["Emv8-RF"].tolist() == predictions[list(ENSEMBLE_MEMBERS["Emv8-RF"])].mean(axis=1).tolist()
+    assert (scores["Ewv24"] > 0.5).tolist() == predictions["Ewv24"].tolist()
+    assert (scores["Ewv24"] != scores["Emv24"]).any()
+
+
+def test_a_user_s_hairpins_get_the_calls_that_the_study_gave_them(study, models, predictions):
+    tests = study[0].query("repetition == 1 and role == 'test'").iloc[::4]
+    records = [Record(row.id, "", row.sequence) for row in tests.itertuples()]
+    table = pd.concat(classify(records, [Trained("cel", {1: models[1]}, study[0])], [], 8, 1, threads=1))
+    expected = predictions.query("repetition == 1 and test_species == 'cel'").set_index("id").loc[tests.id]
+    shares = table[list(ALL_CLASSIFIERS)].to_numpy()
+    assert ((shares == expected[list(ALL_CLASSIFIERS)].to_numpy()) | (shares == 0.5)).all()
+    assert table.call.tolist() == np.where(expected["Ewv24"], "real", "pseudo").tolist()
+
+
+def test_every_record_keeps_a_row_for_each_training_species(study, models):
+    records = [
+        Record("a", "", study[0].sequence[0]),
+        Record("empty", "", ""),
+        Record("short", "", "ACGUACGU"),
+    ]
+    trained = [Trained("cel", models, study[0]), Trained("cbr", models, study[0])]
+    table = pd.concat(classify(records, trained, ["FS4-RF", "Emv8-SVM"], 8, 1, threads=1), ignore_index=True)
+    assert list(table) == ["id", "train_species", "call", "FS4-RF", "Emv8-SVM", "note"]
+    assert table.id.tolist() == ["a", "a", "empty", "empty", "short", "short"]
+    assert table.train_species.tolist() == ["cel", "cbr"] * 3
+    assert (table.call[0], table.note[0], table.call[2]) == ("real", "", "")
+    assert table.note[2].startswith("not scored")
+    assert "unreliable" in table.note[4]
+    assert next(classify(records[1:2], trained, ["FS4-RF"], 8, 1, threads=1))["FS4-RF"].isna().all()
 
 
 def test_counts_add_up_to_the_predictions(predictions):
