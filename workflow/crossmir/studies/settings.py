@@ -9,6 +9,7 @@ import yaml
 from crossmir.errors import DataError
 from crossmir.paths import project_file
 from crossmir.schemas import as_typed, load_schema, refuse, schema_problems
+from crossmir.studies.lopes.classifiers import ALL_CLASSIFIERS
 from crossmir.studies.lopes.data.sources import cds_source, positives_source, without_positives
 from crossmir.studies.lopes.data.species import Species, read_species
 from crossmir.studies.yousef.taxa import read_plan
@@ -55,6 +56,7 @@ def _conflicts(config: dict[str, Any], species: dict[str, Species]) -> Iterator[
     codes = {
         "lopes.species": lopes["species"],
         "lopes.stem_loops.genomes": lopes["stem_loops"]["genomes"],
+        "lopes.classify.species": lopes["classify"]["species"],
         "lopes.shuffle_check.species": []
         if compared == check["properties"]["species"]["default"]
         else compared,
@@ -69,6 +71,14 @@ def _conflicts(config: dict[str, Any], species: dict[str, Species]) -> Iterator[
             f"positives: MirGeneDB holds only animals, so it lacks {', '.join(lacking)}; "
             "leave them out with lopes.species, or name their source in the species table's column positives."
         )
+    if lopes["baseline"] not in (known := [*ALL_CLASSIFIERS, *lopes["methods"]]):
+        hint = suggest(lopes["baseline"], known, "name a classifier such as Ewv24, or one of lopes.methods.")
+        yield f"lopes.baseline: {lopes['baseline']!r} is unknown; {hint}"
+    if lopes["methods"]:
+        # Imported here because it loads scikit-learn and the features, which slows every start.
+        from crossmir.studies.lopes.methods.checks import method_problems
+
+        yield from method_problems(lopes["methods"])
     if pseudo_hairpins["count"] < pseudo_hairpins["minimum"]:
         yield "pseudo_hairpins.count is below pseudo_hairpins.minimum; raise the one or lower the other."
     if (motifs := config["yousef"]["motifs"])["max_width"] < motifs["min_width"]:

@@ -1,0 +1,1 @@
+"""Methods that users add to the study by config, and their comparison with the paper's classifiers."""
