@@ -13,15 +13,19 @@ from crossmir.models.detector.model import SHIPPED_DETECTOR, Detector
 _CHECKSUM_DIGITS = 12
 
 
+def file_name(place: str | Path) -> str:
+    """Return what to call an input, on one line."""
+    return "standard input" if place == "-" else _one_line(Path(place).name)
+
+
 def describe_file(place: str | Path) -> str:
     """Return a file's name and the start of its checksum. A pipe, which can be read only once, has none."""
-    if place == "-":
-        return "standard input"
     path = Path(place).expanduser()
-    if not path.is_file():
-        return path.name
+    if place == "-" or not path.is_file():
+        return file_name(place)
     with path.open("rb") as file:
-        return f"{path.name} (sha256 {hashlib.file_digest(file, 'sha256').hexdigest()[:_CHECKSUM_DIGITS]})"
+        checksum = hashlib.file_digest(file, "sha256").hexdigest()
+    return f"{file_name(place)} (sha256 {checksum[:_CHECKSUM_DIGITS]})"
 
 
 def judge_settings(
@@ -46,4 +50,8 @@ def provenance(command: str, settings: Mapping[str, object]) -> list[str]:
     values = {name: f"{value:g}" if isinstance(value, float) else value for name, value in settings.items()}
     lines = [f"{name}: {value}" for name, value in values.items() if value not in (None, "")]
     program = f"program: crossmir {version('crossmir')} {command}"
-    return [re.sub(r"[\s\x00-\x1f\ud800-\udfff]+", " ", line) for line in (program, *lines)]
+    return [_one_line(line) for line in (program, *lines)]
+
+
+def _one_line(text: str) -> str:
+    return re.sub(r"[\s\x00-\x1f\ud800-\udfff]+", " ", text)

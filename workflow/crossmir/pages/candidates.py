@@ -10,6 +10,8 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from crossmir.pages.glossary import CALLS, COLUMNS, PRIOR, Term
+
 HISTOGRAM_BINS = 20
 MOST_STACKED = 12  # on each arm, or a guide's variants would crowd out its star
 
@@ -31,8 +33,8 @@ def write_candidate_report(
 
     The table needs ``id``, ``probability``, ``call``, ``sequence`` and ``structure`` (dot-bracket), whose
     values may be missing. Other columns are shown with the chosen row, and in the table if ``listed`` names
-    them or is not given. ``mature_5p`` and ``mature_3p`` are marked. ``calls`` become filters. ``stacks`` and
-    ``families`` are those of an annotation.
+    them or is not given. ``mature_5p`` and ``mature_3p`` are marked, as ``name_5p`` and ``name_3p``.
+    ``calls`` become filters. ``stacks`` and ``families`` are those of an annotation.
     """
     templates = Environment(
         loader=PackageLoader("crossmir.pages", "candidate_page"),
@@ -43,6 +45,7 @@ def write_candidate_report(
     )
     counts = table["call"].fillna("not scored").value_counts()
     histogram, _ = np.histogram(table["probability"].dropna().to_numpy(float), HISTOGRAM_BINS, (0, 1))
+    terms = {name: term for name, term in COLUMNS.items() if name in table}
     page = templates.get_template("page.html").generate(
         title=title,
         notes=notes,
@@ -52,9 +55,27 @@ def write_candidate_report(
         noun=noun,
         families=[] if families is None else families.to_dict("records"),
         provenance=provenance,
-        table=_as_json(table, listed, stacks),
+        glossary=[*(Term(call, CALLS[call]) for call in calls), PRIOR, *terms.values()],
+        content=_as_json(
+            {
+                "columns": [(name, _values(column)) for name, column in table.astype({"id": "str"}).items()],
+                "listed": listed,
+                "terms": {name: term._asdict() for name, term in terms.items()},
+                "stacks": {} if stacks is None else _stacks(stacks, table["sequence"].str.len()),
+            }
+        ),
     )
     file.writelines(page)
+
+
+def _values(column: pd.Series) -> list[object]:
+    """Return fractions with six significant digits, as in the tables, and None for what is empty."""
+    values = column.astype(object).mask(column.isna() | column.isin(("", np.inf, -np.inf)), None).tolist()
+    return [float(f"{value:.6g}") if isinstance(value, float) else value for value in values]
+
+
+def _stacks(stacks: pd.DataFrame, lengths: pd.Series) -> dict[int, dict[str, object]]:
+    return {gene: _stack(reads, lengths[gene]) for gene, reads in stacks.groupby("gene")}
 
 
 def _stack(reads: pd.DataFrame, length: int) -> dict[str, object]:
@@ -72,10 +93,6 @@ def _stack(reads: pd.DataFrame, length: int) -> dict[str, object]:
     }
 
 
-def _as_json(table: pd.DataFrame, listed: Sequence[str] | None, stacks: pd.DataFrame | None) -> Markup:
+def _as_json(content: dict[str, object]) -> Markup:
     """Return JSON that is safe inside a script element, where only "<" can start markup."""
-    content = json.loads(table.astype({"id": "str"}).to_json(orient="split", index=False))
-    lengths = table["sequence"].str.len().to_dict()
-    by_gene = () if stacks is None else stacks.groupby("gene")
-    content |= {"listed": listed, "stacks": {gene: _stack(reads, lengths[gene]) for gene, reads in by_gene}}
-    return Markup(json.dumps(content, separators=(",", ":")).replace("<", r"\u003c"))
+    return Markup(json.dumps(content, separators=(",", ":"), allow_nan=False).replace("<", r"\u003c"))

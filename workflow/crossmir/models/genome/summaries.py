@@ -46,6 +46,15 @@ def summarise_loci(loci: pd.DataFrame) -> list[str]:
     ]
 
 
+def scan_caveats(kingdom: str, prior: str | float, min_probability: float) -> list[str]:
+    """Say what a scan's probabilities rest on, and how far to trust its loci."""
+    left_out = f"loci under {min_probability:g} are left out" if min_probability else "no cut-off was applied"
+    return [
+        f"Probabilities are for {kingdom} precursors, at a prior of {prior} among stem-loops; {left_out}.",
+        "A new locus is a candidate until small-RNA reads confirm it and its strand.",
+    ]
+
+
 def summarise_genes(genes: pd.DataFrame, contigs: dict[str, int], libraries: pd.DataFrame) -> list[str]:
     """Say how many genes there are, and on what evidence."""
     genome = f"{sum(contigs.values()):,} bases in {_count(len(contigs), 'contig', 'contigs')}"

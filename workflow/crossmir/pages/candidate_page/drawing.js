@@ -1,22 +1,18 @@
 // Secondary-structure diagrams as SVG. They carry their own styles, so that a saved one looks the same.
 
-// Tints of Okabe and Ito's colour-blind-safe palette; letters and shapes say all that the colours do.
-const BASE_COLOURS = { A: "#f7efa0", C: "#a9d8f4", G: "#f5c56b", U: "#e8c3d8" };
-const [INK, BACKBONE, WOBBLE] = ["#1c2430", "#8a95a3", "#c44e00"];
-const ARM_COLOURS = { "5p": "#0072b2", "3p": "#009e73" };
-const BASE_RADIUS = 0.43;
+// Okabe and Ito's blue and vermilion, which colour-blind readers tell apart. Labels say all that colours do.
+const ARM_COLOURS = { "5p": "#0068a3", "3p": "#b84a00" };
+const PART_FILLS = { "5p": "#bfe0f5", "3p": "#fbd5b5", precursor: "#e3e7ec", flank: "#ffffff" };
+const [INK, MUTED, BACKBONE] = ["#1c2430", "#5b6573", "#8a95a3"];
+const FONT = { "font-family": "Helvetica, Arial, sans-serif", "font-size": 11, fill: INK };
+const BASE_RADIUS = 0.44;
 const PIXELS_PER_STEP = 18;
 
-function shape(tag, attributes, ...children) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) {
-    node.setAttribute(name, typeof value === "number" ? value.toFixed(2) : value);
-  }
-  node.append(...children);
-  return node;
-}
-
 const coordinates = ({ x, y }) => `${x.toFixed(2)} ${y.toFixed(2)}`;
+const pathThrough = (points) => `M${points.map(coordinates).join("L")}`;
+const inPixels = ({ x, y }) => ({ x: x * PIXELS_PER_STEP, y: y * PIXELS_PER_STEP });
+const group = (attributes, nodes) => shape("g", attributes, ...nodes);
+const validInXml = (text) => text.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, " ");
 
 function backbonePath({ positions, arcs }) {
   const moves = positions.map((_, base) => (base === 1 ? "M" : "L"));
@@ -31,67 +27,102 @@ function pairsOf({ partners }) {
 }
 
 function pairsPath({ positions }, pairs) {
-  return pairs.map(([i, j]) => `M${coordinates(positions[i])}L${coordinates(positions[j])}`).join("");
+  return pairs.map(([i, j]) => pathThrough([positions[i], positions[j]])).join("");
 }
+
+const maturePath = ({ positions }, { start, end }) => pathThrough(positions.slice(start + 1, end + 1));
 
 function frame({ across, down }, margin) {
   return [across.low - margin, down.low - margin, across.size + 2 * margin, down.size + 2 * margin];
 }
 
-/** Return a structure's outline, in the current text colour. */
-function drawOutline(structure) {
+/** Return a small outline, with the matures in colour. */
+function drawOutline({ structure, matures }) {
   const layout = layOut(structure);
-  const line = (d, width) => shape("path", { d, "stroke-width": width, "vector-effect": "non-scaling-stroke" });
+  const line = (d, stroke, width) => shape("path", { d, stroke, "stroke-width": width, "vector-effect": "non-scaling-stroke" });
   return shape(
     "svg",
-    { viewBox: frame(layout, 0.6).join(" "), fill: "none", stroke: "currentColor", "aria-hidden": "true" },
-    line(pairsPath(layout, pairsOf(layout)), 0.5),
-    line(backbonePath(layout), 1.1),
+    { viewBox: frame(layout, 0.6).join(" "), fill: "none", "aria-hidden": "true" },
+    line(pairsPath(layout, pairsOf(layout)), BACKBONE, 0.5),
+    line(backbonePath(layout), MUTED, 1),
+    ...matures.map((mature) => line(maturePath(layout, mature), ARM_COLOURS[mature.arm], 2)),
   );
 }
 
-/** Return the full diagram, with letters, the kinds of pairs, the two ends and a band under each mature. */
-function drawDiagram(name, sequence, structure, matures) {
-  const layout = layOut(structure);
+function drawShapes(hairpin, layout, labels) {
+  const { sequence, matures } = hairpin;
   const { positions } = layout;
   const pairs = pairsOf(layout);
   const isWobble = ([i, j]) => ["GU", "UG"].includes(sequence[i - 1] + sequence[j - 1]);
-  const group = (attributes, nodes) => shape("g", attributes, ...nodes);
   const ring = ([i, j]) => {
     const [a, b] = [positions[i], positions[j]];
     return shape("circle", { cx: (a.x + b.x) / 2, cy: (a.y + b.y) / 2, r: 0.19 });
   };
-  const disc = (letter, k) => {
-    const { x, y } = positions[k + 1];
-    const fill = BASE_COLOURS[letter] ?? "#e3e7ec";
-    return shape("circle", { cx: x, cy: y, r: BASE_RADIUS, fill }, shape("title", {}, `${letter}${k + 1}`));
+  const disc = (letter, index) => {
+    const { x, y } = positions[index + 1];
+    const fill = PART_FILLS[partAt(hairpin, index)];
+    return shape("circle", { cx: x, cy: y, r: BASE_RADIUS, fill }, shape("title", {}, `${letter}${index + 1}`));
   };
-  const band = ({ arm, start, end }) => {
-    const d = `M${positions.slice(start + 1, end + 1).map(coordinates).join("L")}`;
-    return shape("path", { d, stroke: ARM_COLOURS[arm] }, shape("title", {}, `${arm} mature`));
-  };
-  // Text is set in pixels, as browsers and editors mangle fonts under one unit in size.
-  const label = (text, base) => {
-    const { x, y } = positions[base];
-    return shape("text", { x: x * PIXELS_PER_STEP, y: y * PIXELS_PER_STEP + 4 }, text);
-  };
+  const band = (mature) => shape("path", { d: maturePath(layout, mature), stroke: ARM_COLOURS[mature.arm] });
+  return group({ transform: `scale(${PIXELS_PER_STEP})`, fill: "none", "stroke-width": 0.09 }, [
+    shape("path", { d: backbonePath(layout), stroke: BACKBONE }),
+    shape("path", { d: labels.map(({ tick }) => pathThrough(tick)).join(""), stroke: BACKBONE, "stroke-width": 0.05 }),
+    shape("path", { d: pairsPath(layout, pairs.filter((pair) => !isWobble(pair))), stroke: INK }),
+    group({ class: "wobbles", stroke: INK }, pairs.filter(isWobble).map(ring)),
+    group({ class: "matures", "stroke-width": 1.1, "stroke-linecap": "round", "stroke-linejoin": "round" }, matures.map(band)),
+    group({ class: "bases" }, [...sequence].map(disc)),
+  ]);
+}
 
-  const box = frame(layout, 1.2).map((value) => Math.round(value * PIXELS_PER_STEP));
-  const font = { "font-family": "Helvetica, Arial, sans-serif", "font-size": 11, "font-weight": "bold" };
+// Text is set in pixels, as browsers and editors mangle fonts under one unit in size.
+function drawText(hairpin, { positions }, labels) {
+  const centred = (point, text, style) => {
+    const { x, y } = inPixels(point);
+    return shape("text", { x, y: y + 4, ...style }, text);
+  };
+  const letter = (text, index) => centred(positions[index + 1], text, partAt(hairpin, index) === "flank" ? { fill: BACKBONE } : {});
+  const label = ({ text, arm, ...point }) => centred(point, text, arm ? { fill: ARM_COLOURS[arm], "font-weight": "bold" } : {});
+  return group({ ...FONT, "text-anchor": "middle", "pointer-events": "none" }, [
+    group({ class: "letters", "font-weight": "bold" }, [...hairpin.sequence].map(letter)),
+    group({ class: "ends" }, [centred(positions[0], "5′"), centred(positions.at(-1), "3′")]),
+    group({ class: "labels", "font-size": 10, fill: MUTED }, labels.map(label)),
+  ]);
+}
+
+/** Return the full diagram as `svg`, with its `box`, its bases' `points` and a `landmark`, in pixels. */
+function drawDiagram(hairpin) {
+  const layout = layOut(hairpin.structure);
+  const labels = placeLabels(hairpin, layout);
+  const [x, y, width, height] = frame(extents([...layout.positions, ...labels]), 1).map((value) => value * PIXELS_PER_STEP);
+  const svg = shape(
+    "svg",
+    { role: "img", "aria-label": `Secondary structure of ${validInXml(hairpin.id)}` },
+    drawShapes(hairpin, layout, labels),
+    drawText(hairpin, layout, labels),
+  );
+  const points = layout.positions.slice(1, -1).map(inPixels);
+  const { start, end } = hairpin.matures[0] ?? hairpin.precursor;
+  return { svg, box: { x, y, width, height }, points, landmark: points[Math.floor((start + end) / 2)] };
+}
+
+/** Return the diagram as a figure that stands alone: on white, with its name and a key beneath. */
+function drawFigure(hairpin) {
+  const [indent, lineHeight, widestLetter] = [10, 16, 8];
+  const { svg, box } = drawDiagram(hairpin);
+  const lines = [
+    [hairpin.id, { "font-weight": "bold" }],
+    ...hairpin.matures.map((mature) => [`${describeMature(mature)}: ${mature.bases}`, { fill: ARM_COLOURS[mature.arm] }]),
+    ["A line joins a G–C or A–U pair; a ring marks G–U.", { fill: MUTED }],
+  ];
+  const line = ([text, style], k) =>
+    shape("text", { x: box.x + indent, y: box.y + box.height + (k + 1) * lineHeight, ...style }, validInXml(text));
+  const width = Math.max(box.width, ...lines.map(([text]) => 2 * indent + widestLetter * text.length));
+  const height = box.height + (lines.length + 1) * lineHeight;
   return shape(
     "svg",
-    { viewBox: box.join(" "), width: box[2], height: box[3], role: "img" },
-    shape("title", {}, `Secondary structure of ${name.replace(/\p{Cc}/gu, " ")}`),
-    group({ transform: `scale(${PIXELS_PER_STEP})`, fill: "none", "stroke-width": 0.1 }, [
-      group(
-        { class: "matures", "stroke-width": 1.25, "stroke-linecap": "round", "stroke-linejoin": "round" },
-        matures.map(band),
-      ),
-      shape("path", { d: backbonePath(layout), stroke: BACKBONE }),
-      shape("path", { d: pairsPath(layout, pairs.filter((pair) => !isWobble(pair))), stroke: INK }),
-      group({ class: "wobbles", stroke: WOBBLE }, pairs.filter(isWobble).map(ring)),
-      group({ class: "bases" }, [...sequence].map(disc)),
-    ]),
-    group({ ...font, fill: INK, "text-anchor": "middle", "pointer-events": "none" }, ["5′", ...sequence, "3′"].map(label)),
+    { viewBox: [box.x, box.y, width, height].map((value) => value.toFixed(2)).join(" "), width, height },
+    shape("rect", { x: box.x, y: box.y, width, height, fill: "white" }),
+    ...svg.children,
+    group({ class: "key", ...FONT }, lines.map(line)),
   );
 }

@@ -165,6 +165,14 @@ function mainDirection(points, partners) {
 
 const byBase = (points) => points.filter((point) => !point.isTrace).sort((a, b) => a.base - b.base);
 
+function extents(points) {
+  const along = (axis) => {
+    const low = points.reduce((least, point) => Math.min(least, point[axis]), Infinity);
+    return { low, size: points.reduce((most, point) => Math.max(most, point[axis]), -Infinity) - low };
+  };
+  return { across: along("x"), down: along("y") };
+}
+
 /**
  * Lay out a dot-bracket structure. Bases count from 1; the marks of the two ends stand at 0 and length + 1.
  * Returns each one's position and partner (or -1), the arcs of the loops, and the bounds.
@@ -180,10 +188,7 @@ function layOut(structure) {
   const arcs = [];
   let points = layOutBranch(partners, 0, arcs);
   points = mounted(points, { x: 0, y: 0, angle: -mainDirection(points, partners) });
-  const extent = (axis) => {
-    const low = points.reduce((least, point) => Math.min(least, point[axis]), Infinity);
-    return { low, size: points.reduce((most, point) => Math.max(most, point[axis]), -Infinity) - low };
-  };
-  if (extent("y").size > extent("x").size) points = mounted(points, { x: 0, y: 0, angle: -Math.PI / 2 });
-  return { positions: byBase(points), partners, arcs, across: extent("x"), down: extent("y") };
+  const { across, down } = extents(points);
+  if (down.size > across.size) points = mounted(points, { x: 0, y: 0, angle: -Math.PI / 2 });
+  return { positions: byBase(points), partners, arcs, ...extents(points) };
 }

@@ -1,66 +1,69 @@
-// A hairpin as text: its sequence with the matures marked, its structure, and its reads stacked beneath.
+// A hairpin as text: a ruler, its sequence with the matures marked, its structure, and its reads beneath.
 
 const ROOM_FOR_COUNTS = 16;
 
-/** Return where the matures lie within a precursor: the 5p one nearest its start, the 3p one nearest its end. */
-function findMatures(sequence, [from, to], [five, three]) {
-  return [
-    { arm: "5p", text: five, start: sequence.indexOf(five, from) },
-    { arm: "3p", text: three, start: sequence.lastIndexOf(three, to - three.length) },
-  ]
-    .filter(({ text, start }) => text && start >= 0)
-    .map(({ arm, text, start }) => ({ arm, start, end: start + text.length }));
+const inPart = (part, text) => element(part in ARM_COLOURS ? "mark" : "span", { dataset: { part } }, text);
+
+function markedSequence(hairpin) {
+  const { sequence, precursor, matures } = hairpin;
+  const edges = new Set([0, sequence.length, ...[precursor, ...matures].flatMap(({ start, end }) => [start, end])]);
+  const cuts = [...edges].sort((a, b) => a - b);
+  return cuts.slice(1).map((end, k) => inPart(partAt(hairpin, cuts[k]), sequence.slice(cuts[k], end)));
 }
 
-function marked(text, arm) {
-  const node = element("mark", { title: `${arm} mature` }, text);
-  node.dataset.arm = arm;
-  return node;
+/** Return round positions, each with its last digit above its base. */
+function ruler(length) {
+  return Array.from({ length: length / NUMBER_EVERY }, (_, k) => `${(k + 1) * NUMBER_EVERY}`.padStart(NUMBER_EVERY)).join("");
 }
 
-function markedSequence(sequence, matures) {
-  let done = 0;
-  const parts = matures.flatMap(({ arm, start, end }) => {
-    const own = [sequence.slice(done, start), marked(sequence.slice(Math.max(start, done), end), arm)];
-    done = Math.max(done, end);
-    return own;
-  });
-  return [...parts, sequence.slice(done)];
+/** Return three layers that wrap alike, so that each can still be selected and copied whole. */
+function layers(hairpin) {
+  const layer = (className, ...children) => element("div", { className }, element("span", {}, ...children));
+  return element(
+    "div",
+    { className: "layers" },
+    layer("ruler", ruler(hairpin.sequence.length)),
+    layer("sequence", ...markedSequence(hairpin)),
+    layer("brackets", hairpin.structure),
+  );
 }
-
-const counted = (count) => count.toLocaleString("en");
 
 function depthBars(depth) {
   const most = Math.max(...depth, 1);
   const bar = (reads) =>
     element("span", { title: counted(reads), style: `height: ${reads ? `max(1px, ${(100 * reads) / most}%)` : 0}` });
-  return element("span", { className: "depth", role: "img", ariaLabel: "Depth of reads" }, ...depth.map(bar));
+  return element("div", { className: "depth", role: "img", ariaLabel: "Depth of reads" }, ...depth.map(bar));
 }
 
-/** Shrink a long hairpin's letters to fit, as far as they stay legible, and then scroll to its deepest reads. */
-function fitLetters(pane, length, stack) {
-  pane.style.setProperty("--columns", length + ROOM_FOR_COUNTS);
-  const peak = stack ? stack.depth.indexOf(Math.max(...stack.depth)) : 0;
-  pane.scrollLeft = (pane.scrollWidth * peak) / length - pane.clientWidth / 3;
-}
-
-/** Return the lines. A read that starts where a mature does takes its colour, and its mismatches are small letters. */
-function writeLetters(sequence, structure, matures, stack) {
-  const reads = stack?.reads ?? [];
-  const before = Math.max(0, ...reads.map(([offset]) => -offset));
-  const width = Math.max(sequence.length, ...reads.map(([offset, read]) => offset + read.length));
-  const margin = " ".repeat(before);
-  const hairpin = element("span", { className: "hairpin" }, margin, ...markedSequence(sequence, matures), `\n${margin}${structure}`);
-  if (!stack) return [hairpin];
-
-  const digits = counted(Math.max(...reads.map(([, , count]) => count))).length;
-  const line = ([offset, read, count]) => {
+/** A read that starts where a mature does takes its colour, and its mismatches are small letters. */
+function readLines({ sequence, matures, stack }, overhang, width) {
+  const digits = counted(Math.max(...stack.reads.map(([, , count]) => count))).length;
+  return stack.reads.map(([offset, read, count]) => {
     const text = [...read].map((base, k) => ((sequence[offset + k] ?? base) === base ? base : base.toLowerCase())).join("");
-    const arm = matures.find(({ start }) => start === offset)?.arm;
-    const after = `${".".repeat(width - offset - read.length)}  `;
-    const total = element("b", { className: "count" }, counted(count).padStart(digits));
-    return element("span", { className: "read" }, ".".repeat(before + offset), arm ? marked(text, arm) : element("b", {}, text), after, total, "\n");
-  };
-  const others = stack.others ? `and ${counted(stack.others)} rarer reads` : "";
-  return [margin, depthBars(stack.depth), "\n", hairpin, ...reads.map(line), others];
+    return element(
+      "div",
+      { className: "read" },
+      ".".repeat(overhang + offset),
+      inPart(matures.find(({ start }) => start === offset)?.arm ?? "precursor", text),
+      `${".".repeat(width - offset - read.length)}  `,
+      element("span", { className: "count" }, counted(count).padStart(digits)),
+    );
+  });
+}
+
+/** Letters wrap, unless reads stand beneath them: then they shrink, and scroll to the deepest reads. */
+function showLetters(pane, hairpin) {
+  const { sequence, stack } = hairpin;
+  pane.hidden = !sequence;
+  pane.classList.toggle("stacked", Boolean(stack));
+  if (!stack) return pane.replaceChildren(layers(hairpin));
+
+  const overhang = Math.max(0, ...stack.reads.map(([offset]) => -offset));
+  const width = Math.max(sequence.length, ...stack.reads.map(([offset, read]) => offset + read.length));
+  pane.style.setProperty("--overhang", `${overhang}ch`);
+  pane.style.setProperty("--columns", overhang + width + ROOM_FOR_COUNTS);
+  const others = stack.others ? `and ${countedAs(stack.others, "rarer read")}` : "";
+  pane.replaceChildren(depthBars(stack.depth), layers(hairpin), ...readLines(hairpin, overhang, width), others);
+  const peak = stack.depth.indexOf(Math.max(...stack.depth));
+  pane.scrollLeft = (pane.scrollWidth * peak) / sequence.length - pane.clientWidth / 3;
 }
