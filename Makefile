@@ -19,7 +19,7 @@ run: env ## The quick study, offline
 	@$(BIN)/crossmir run --quick --cores $(CORES)
 
 test: .venv/dev
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/dev
 	$(BIN)/ruff check
