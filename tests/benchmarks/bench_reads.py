@@ -11,8 +11,9 @@ import numpy as np
 from xopen import xopen
 
 from crossmir.models.genome.pieces import genome_pieces
+from crossmir.reads.keys import MAX_LENGTH
 from crossmir.reads.libraries import load_libraries
-from crossmir.reads.mapping import MARGIN, MAX_PLACES, Mapper, Spans
+from crossmir.reads.mapping import MAX_PLACES, Mapper, Spans
 from crossmir.reads.stacks import find_stacks
 from crossmir.sequences.encoding import decode, pack, unpack
 from crossmir.sequences.strands import reverse_complement_codes
@@ -23,7 +24,7 @@ ADAPTER = "TGGAATTCTCGGGTGCCAAGGAACTCCAGTCAC"
 
 
 def pieces():
-    for piece in genome_pieces(GENOME, MARGIN, 1_000_000):
+    for piece in genome_pieces(GENOME, MAX_LENGTH, 1_000_000):
         spans = [(part.contig_number, part.offset, part.start, part.end) for part in piece]
         yield pack(part.sequence for part in piece), Spans(*zip(*spans, strict=True))
 

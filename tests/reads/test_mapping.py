@@ -6,10 +6,11 @@ import pytest
 
 from crossmir.parallel import ordered_map
 from crossmir.reads import mapping as mapping_module
+from crossmir.reads.keys import MAX_LENGTH
 from crossmir.reads.libraries import load_libraries
-from crossmir.reads.mapping import MARGIN, MAX_PLACES, Mapper, Spans, locate
+from crossmir.reads.mapping import MAX_PLACES, Mapper, Spans, locate
 from crossmir.reads.stacks import find_stacks
-from crossmir.reads.windows import reads_in_sequences, reads_in_windows
+from crossmir.reads.windows import reads_in_sequences
 from crossmir.sequences.encoding import pack, unpack
 from crossmir.sequences.strands import reverse_complement
 
@@ -18,9 +19,9 @@ def map_genome(libraries, contigs, size):
     mapper = Mapper(libraries)
     parts = [
         (
-            contig[max(start - MARGIN, 0) : start + size + MARGIN],
+            contig[max(start - MAX_LENGTH, 0) : start + size + MAX_LENGTH],
             number,
-            max(start - MARGIN, 0),
+            max(start - MAX_LENGTH, 0),
             start,
             start + size,
         )
@@ -168,26 +169,21 @@ def test_windows_hold_the_reads_that_lie_within_them(world):
 
     found = reads_in_sequences(mapping, pack(sequences))
     assert rows(found) == expected
-    assert found.repeat_derived.any()
-    kept = [row for row in expected if len(truth[row[3]][1]) <= MAX_PLACES]
-    assert rows(reads_in_windows(mapping, *zip(*windows, strict=True))) == kept
+    assert (found.places > MAX_PLACES).any()
 
-    by_library, weighted = np.zeros((len(windows), 2)), np.zeros(len(windows))
+    by_library = np.zeros((len(windows), 2))
     for window, offset, antisense, read in expected:
         by_library[window] += table[read] * (not antisense and 20 <= offset <= 60)
-        weighted[window] += table[read].sum() / len(truth[read][1])
     near = found.starting_at([40] * len(windows), slack=20)
     assert found.by_library(near).tolist() == by_library.tolist()
-    assert found.total(near).tolist() == found.by_length(near).sum(1).tolist() == by_library.sum(1).tolist()
-    assert found.total(weighted=True) == pytest.approx(weighted)
-    assert found.sequences(found.rows_of(1)) == [reads[row[3]] for row in expected if row[0] == 1]
+    assert found.total(near).tolist() == by_library.sum(1).tolist()
+    assert found.sequences(found.window == 1) == [reads[row[3]] for row in expected if row[0] == 1]
 
 
 def test_a_library_that_does_not_map_is_explained(world):
     mapping = map_genome(world[0], ["AC" * 100], 500)
     assert ["of this species" in problem for problem in mapping.problems()] == [True, True]
     assert not len(find_stacks(mapping).reads)
-    assert reads_in_windows(mapping, [0], [False], [-5], [50]).by_library().tolist() == [[0, 0]]
     assert reads_in_sequences(mapping, pack([])).total().tolist() == []
 
 

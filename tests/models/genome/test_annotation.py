@@ -19,7 +19,7 @@ from small_rna import mature, write_library
 
 FLY = planted(6000, [(500, "+", "dme-mir-184"), (2950, "-", "dme-bantam"), (5000, "+", "dme-mir-7")])
 MIR184_5P, MIR184_3P, BANTAM = map(mature, ("dme-miR-184-5p", "dme-miR-184-3p", "dme-bantam-3p"))
-FLY_READS = {MIR184_3P: 200, MIR184_3P[:-1]: 50, MIR184_5P: 12, BANTAM: 80}
+FLY_READS = {MIR184_3P: 200, MIR184_3P[:-1]: 50, MIR184_5P: 12, BANTAM: 70, BANTAM[:-1]: 10}
 CRESS = planted(3000, [(1000, "+", "ath-MIR171a")])
 MIR171, MIR171_STAR = mature("ath-miR171a-3p"), mature("ath-miR171a-5p")
 TRNA = "GCAUUGGUGGUUCAGUGGUAGAAUUCUCGCCUGCCACGCGGGAGGCCCGGGUUCGAUUCCCGGCCAAUGCA"
@@ -109,6 +109,12 @@ def test_reads_at_no_cut_count_against_a_homologue(annotate):
 )
 def test_other_small_rnas_make_no_gene(annotate, reads):
     assert annotate({"chr": FLY + TRNA + planted(200, [])}, reads).genes.empty
+
+
+def test_copies_of_one_molecule_make_no_gene_but_confirm_a_known_one(annotate):
+    assert annotate({"chr": FLY}, {BANTAM: 500}).genes.empty
+    assert len(annotate({"chr": FLY}, {BANTAM: 40}, {BANTAM: 40}).genes) == 1
+    assert annotate({"chr": FLY}, {BANTAM: 500}, known=True).genes["evidence"][1] == "known+reads"
 
 
 def test_copies_that_share_reads_are_each_listed_and_marked(annotate):

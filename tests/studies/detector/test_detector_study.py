@@ -152,9 +152,9 @@ def test_a_genome_s_repeats_are_learnt_only_where_it_is_seen(data):
     unseen, seen = (fit_repeats(HeldOut(genes, backgrounds, pools, fold, 1)) for fold in ("test1", "test3"))
     packed = pack([reverse_complement(element), hairpin("dme-bantam")])
     found = find_candidates(packed, ANIMAL, least_margin=10)
-    assert seen.hold(packed, found).tolist() == (packed.owners(found.starts) == 0).tolist()
+    assert seen.hold(packed, found.starts, found.ends).tolist() == (packed.owners(found.starts) == 0).tolist()
     assert seen.log_ratio < 0
-    assert not unseen.hold(packed, found).any()
+    assert not unseen.hold(packed, found.starts, found.ends).any()
 
 
 def test_validation_gives_weights_and_every_table(data):

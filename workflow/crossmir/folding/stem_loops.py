@@ -13,7 +13,7 @@ from crossmir.folding.structures import UNPAIRED, Partners
 from crossmir.folding.traceback import trace_stem
 from crossmir.folding.vectors import as_vectors, lane_of, one
 from crossmir.jit import inlined, kernel
-from crossmir.sequences.encoding import Packed, cut_out
+from crossmir.sequences.encoding import Packed, cut_out, ranges
 
 HANDICAPS = (38, 10, 38, 38, 10)
 """In 0.01 kcal/mol for N, A, C, G and U: about what a base adds to a stem-loop in random sequence."""
@@ -162,7 +162,7 @@ def _cut_stretches(packed: Packed, longest: int) -> _Stretches:
     counts = -(-packed.lengths // step)
     owners = np.repeat(np.arange(len(counts)), counts)
     lows, highs = packed.starts[owners], packed.starts[owners + 1]
-    firsts = lows + step * (np.arange(len(owners)) - np.repeat(np.cumsum(counts) - counts, counts))
+    firsts = lows + step * ranges(0, counts)
     origins, ends = np.maximum(firsts - margin, lows), np.minimum(firsts + step + margin, highs)
     owned = np.column_stack([firsts, np.minimum(firsts + step, highs)]) - origins[:, None]
     return _Stretches(cut_out(packed.codes, origins, ends), origins, owned)

@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from crossmir.jit import kernel
 
 UNPAIRED = -1
+OVERHANG = 2
+"""The bases that Drosha and Dicer leave unpaired at each 3' end of a duplex."""
 
 Partners = NDArray[np.int32]
 Starts = NDArray[np.int64]

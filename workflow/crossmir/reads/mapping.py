@@ -6,15 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from crossmir.reads.index import MAX_UNTEMPLATED, Matches, ReadIndex, find_matches, index_reads
-from crossmir.reads.keys import MAX_LENGTH, Integers
+from crossmir.reads.keys import Integers
 from crossmir.reads.libraries import Libraries
 from crossmir.sequences.encoding import Packed
 
 MAX_PLACES = 30
 """A read with more places is repeat-derived: they are counted, but not kept."""
-
-MARGIN = MAX_LENGTH
-"""Bases that a sequence must hold on each side of the part that it owns, unless its contig ends there."""
 
 _POSITION_BITS = 36
 _MIN_MAPPED_SHARE = 0.01
@@ -22,7 +19,10 @@ _PLACEMENTS_BEFORE_PRUNING = 4_000_000
 
 
 class Spans(NamedTuple):
-    """Where the sequences of a piece lie. Each owns the 5' ends in ``start:end`` of its contig."""
+    """Where the sequences of a piece lie. Each owns the 5' ends in ``start:end`` of its contig.
+
+    A sequence must hold a longest read's length on each side of that, unless its contig ends there.
+    """
 
     contig: ArrayLike
     """A number that does not fall from one sequence to the next."""

@@ -31,6 +31,13 @@ class Packed(NamedTuple):
         """Return the number of the sequence that holds each position of the codes."""
         return np.searchsorted(self.starts, positions, "right") - 1
 
+    def clip(
+        self, positions: NDArray[np.int64], starts: NDArray[np.int64], ends: NDArray[np.int64]
+    ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """Return each stretch cut back to the sequence that holds its position."""
+        owners = self.owners(positions)
+        return np.maximum(starts, self.starts[owners]), np.minimum(ends, self.starts[owners + 1])
+
 
 def encode(sequence: str) -> NDArray[np.uint8]:
     """Return the codes of a sequence, in any letter case and with T as U."""
@@ -54,11 +61,19 @@ def unpack(packed: Packed) -> list[str]:
     return [text[start:end] for start, end in pairwise(packed.starts)]
 
 
+def ranges(starts: NDArray[np.int64] | int, lengths: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Return ``range(start, start + length)`` for each length, end to end.
+
+    >>> ranges(np.array([5, 9, 0]), np.array([2, 0, 3])).tolist()
+    [5, 6, 0, 1, 2]
+    """
+    return np.arange(lengths.sum()) + np.repeat(starts + lengths - np.cumsum(lengths), lengths)
+
+
 def cut_out(values: NDArray[np.uint8], starts: NDArray[np.int64], ends: NDArray[np.int64]) -> Packed:
     """Return the stretches ``values[start:end]``, end to end."""
     lengths = ends - starts
-    bounds = np.concatenate([[0], np.cumsum(lengths)])
-    return Packed(values[np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], lengths)], bounds)
+    return Packed(values[ranges(starts, lengths)], np.concatenate([[0], np.cumsum(lengths)]))
 
 
 def join(parts: Iterable[Packed]) -> Packed:

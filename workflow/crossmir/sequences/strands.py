@@ -23,8 +23,11 @@ def reverse_complement_codes(codes: NDArray[np.uint8]) -> NDArray[np.uint8]:
     return _COMPLEMENTS[codes[::-1]]
 
 
+def other_strands(packed: Packed) -> Packed:
+    """Return the other strand of each sequence, the last sequence's first."""
+    return Packed(reverse_complement_codes(packed.codes), packed.starts[-1] - packed.starts[::-1])
+
+
 def both_strands(packed: Packed) -> Packed:
     """Return the sequences, then their other strands mirrored: position p faces ``len(codes) - 1 - p``."""
-    return join(
-        [packed, Packed(reverse_complement_codes(packed.codes), packed.starts[-1] - packed.starts[::-1])]
-    )
+    return join([packed, other_strands(packed)])

@@ -11,11 +11,10 @@ from crossmir.datasets.reference.names import Organism
 from crossmir.datasets.reference.sources import SHORTEST_MATURE
 from crossmir.folding.batch import LONGEST_IN_LANES
 from crossmir.folding.mfe import fold
-from crossmir.folding.structures import UNPAIRED
+from crossmir.folding.structures import OVERHANG, UNPAIRED
 from crossmir.sequences.encoding import pack
 from crossmir.sequences.words import word_codes
 
-_OVERHANG = 2
 _WORST_OVERHANG_ERROR = 20  # also that of matures which do not pair with each other
 _LONGEST_FOLDED_FOR_ONE_MATURE = 300  # the few longer ones would double the time
 
@@ -141,8 +140,8 @@ def describe_duplexes(hairpins: pd.DataFrame, matures: pd.DataFrame) -> pd.DataF
     # Along an unbroken helix, a base's place and its partner's have a constant sum.
     sums, rows = (places + opposite)[five], np.arange(len(five))
     outer, inner = sums[rows, duplex.argmax(axis=1)], sums[rows, -1 - duplex[:, ::-1].argmax(axis=1)]
-    errors = np.abs(end[three] - 1 + start[five] - outer - _OVERHANG)
-    errors += np.abs(end[five] - 1 + start[three] - inner - _OVERHANG)
+    errors = np.abs(end[three] - 1 + start[five] - outer - OVERHANG)
+    errors += np.abs(end[five] - 1 + start[three] - inner - OVERHANG)
     errors = np.where(duplex.any(axis=1), np.minimum(errors, _WORST_OVERHANG_ERROR), _WORST_OVERHANG_ERROR)
     least = np.full(len(owner), np.nan)
     for members in five, three:

@@ -105,9 +105,8 @@ def with_flanks(
     packed: Packed, starts: Rows, ends: Rows, flanks: Sequence[int] | Rows
 ) -> tuple[Packed, Rows]:
     """Cut out precursors with as much of these flanks as there is. Also return how far each has moved."""
-    owners = packed.owners(starts)
-    firsts = np.maximum(starts - flanks[0], packed.starts[owners])
-    pieces = cut_out(packed.codes, firsts, np.minimum(ends + flanks[1], packed.starts[owners + 1]))
+    firsts, lasts = packed.clip(starts, starts - flanks[0], ends + flanks[1])
+    pieces = cut_out(packed.codes, firsts, lasts)
     return pieces, pieces.starts[:-1] - firsts
 
 

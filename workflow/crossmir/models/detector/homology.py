@@ -4,6 +4,7 @@ A match can mislead in two ways. It may be chance, which its likeness and its pl
 Or the reference's entry may be no miRNA, which its conservation and its duplex tell.
 """
 
+from math import comb
 from typing import NamedTuple
 
 import numpy as np
@@ -11,14 +12,18 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from crossmir.datasets.reference import Reference, find_matures, kingdom_of
+from crossmir.datasets.reference.heads import HEAD, SEED
+from crossmir.defaults import GENOME_PRIOR
 from crossmir.models.detector.ladders import NOWHERE
 from crossmir.models.detector.reading import PLANT, Reading, Rows, find_footing
-from crossmir.sequences.encoding import Packed
+from crossmir.sequences.encoding import Packed, ranges
+from crossmir.stats.odds import read_odds
 
-LIKENESS = (
-    *("constant", "mismatches", "log_orders", "log_genera", "conserved_mismatches"),
-    *("cut_chance", "paired", "other_arm", "both_matures", "complexity", "plant"),
+SEQUENCE = (
+    *("constant", "log_variants", "exact", "log_orders", "conserved_mismatches"),
+    *("other_arm", "both_matures", "complexity", "plant"),
 )
+FOOTING = ("constant", "cut_chance", "paired", "plant", "plant_cut_chance")
 TRUST = (
     *("constant", "structure", "cut_chance", "paired", "log_orders", "log_genera", "log_duplex_genera"),
     *("both_arms", "overhang_error", "log_copies", "complexity", "species_conserved"),
@@ -26,8 +31,13 @@ TRUST = (
 LEAST_STRUCTURE = -6
 """Below this log ratio, a worse shape says no more against a known gene, such as mir-451."""
 ARMS = ("5p", "3p")
+LOG_VARIANTS = np.log([comb(HEAD - (SEED.stop - SEED.start), count) * 3**count for count in range(5)])
+"""By mismatches: how many words are that far from a mature, and so how often chance gives one."""
 
 _MISMATCHES_BY_ORDERS = np.array([2, 2, 3, 4])  # a widely conserved mature is worth seeking further off
+# A genome holds about as many target sites and dead copies of a mature as genes, so sequence alone can
+# bring a stem-loop to even odds and no further.
+_MOST_FROM_SEQUENCE = -np.log(read_odds(GENOME_PRIOR))
 _MISMATCHES_IF_CURATED = 3
 _LEAST_CUT_CHANCE = -8
 _MOST_OVERHANG_ERROR = 6
@@ -38,9 +48,10 @@ _REACH = 20, 8  # how far before a stem-loop's start, and before its end, a matu
 
 
 class HomologyWeights(NamedTuple):
-    """The weights of ``LIKENESS`` and ``TRUST``, and the share of doubtful entries in each population."""
+    """The weights of each list of measures, and the share of doubtful entries in each population."""
 
-    likeness: NDArray[np.float64]
+    sequence: NDArray[np.float64]
+    footing: NDArray[np.float64]
     trust: NDArray[np.float64]
     doubtful_shares: NDArray[np.float64]
 
@@ -86,8 +97,7 @@ def pair_up(starts: Rows, ends: Rows, positions: Rows) -> tuple[Rows, Rows]:
     """Return each stem-loop's number with that of each sorted position where a mature could start on it."""
     first = np.searchsorted(positions, starts - _REACH[0])
     counts = np.searchsorted(positions, ends - _REACH[1]) - first
-    owners = np.repeat(np.arange(len(starts)), counts)
-    return owners, np.arange(len(owners)) + np.repeat(first - (np.cumsum(counts) - counts), counts)
+    return np.repeat(np.arange(len(starts)), counts), ranges(first, counts)
 
 
 def _with_partner(family_on_site: Rows, arms: Rows, eligible: NDArray[np.bool_]) -> NDArray[np.bool_]:
@@ -95,10 +105,19 @@ def _with_partner(family_on_site: Rows, arms: Rows, eligible: NDArray[np.bool_])
     return eligible & np.isin(2 * family_on_site + 1 - arms, (2 * family_on_site + arms)[eligible])
 
 
+def measure_closeness(mismatches: Rows, log_orders: NDArray[np.float64]) -> dict[str, NDArray]:
+    """Return those measures of ``SEQUENCE`` that depend on the mismatches."""
+    return {
+        "log_variants": LOG_VARIANTS[mismatches],
+        "exact": mismatches == 0,
+        "conserved_mismatches": mismatches * log_orders,
+    }
+
+
 def describe_matches(
     reading: Reading, sites: pd.DataFrame, matches: pd.DataFrame, reference: Reference
 ) -> pd.DataFrame:
-    """Return each match that lies on a site, with ``site``, ``arm``, and ``LIKENESS`` and ``TRUST``.
+    """Return each match that lies on a site, with ``site``, ``arm``, and all measures.
 
     ``sites`` has the ``stem_loop``, the ``kingdom`` that it is judged as, and its ``structure`` log ratio.
     """
@@ -112,32 +131,35 @@ def describe_matches(
     table = {name: column.to_numpy()[match] for name, column in matches.items()}
     matures, mismatches = table["mature"], table["mismatches"]
     family_on_site = site * (known["family"].max(initial=0) + 1) + known["family"][matures]
-    other_arm = table["known_arm"] == 1 - arms
+    other_arm, plant = table["known_arm"] == 1 - arms, kingdoms[site] == PLANT
+    cut_chances = np.maximum(footing.log_chances[usable], _LEAST_CUT_CHANCE)
     table |= {
-        name: known[name][matures] for name in ("family", "curated", *LIKENESS, *TRUST) if name in known
+        name: known[name][matures] for name in ("family", "curated", *SEQUENCE, *TRUST) if name in known
     }
     table |= {
         "site": site,
         "arm": arms,
         "constant": np.ones(len(site)),
         "structure": np.maximum(sites["structure"].to_numpy()[site], LEAST_STRUCTURE),
-        "conserved_mismatches": mismatches * table["log_orders"],
-        "cut_chance": np.maximum(footing.log_chances[usable], _LEAST_CUT_CHANCE),
+        **measure_closeness(mismatches, table["log_orders"]),
+        "cut_chance": cut_chances,
+        "plant_cut_chance": cut_chances * plant,
         "paired": footing.paired[usable],
         "other_arm": other_arm,
         "both_matures": _with_partner(family_on_site, arms, ~other_arm),
         "both_exact": _with_partner(family_on_site, arms, ~other_arm & (mismatches == 0)),
-        "plant": kingdoms[site] == PLANT,
+        "plant": plant,
     }
     return pd.DataFrame(table)
 
 
 def weigh_matches(described: pd.DataFrame, weights: HomologyWeights, against: int) -> pd.DataFrame:
     """Add ``likeness``, the log ratio against chance, and the site's ``log_ratio`` and ``support``."""
-    likeness, trust = (
+    sequence, footing, trust = (
         sum(weight * described[name].to_numpy(float) for name, weight in zip(names, own, strict=True))
-        for names, own in ((LIKENESS, weights.likeness), (TRUST, weights.trust))
+        for names, own in ((SEQUENCE, weights.sequence), (FOOTING, weights.footing), (TRUST, weights.trust))
     )
+    likeness = np.minimum(sequence, _MOST_FROM_SEQUENCE) + footing
     against_doubtful = np.where(
         described["curated"], np.inf, trust - np.log(weights.doubtful_shares[against])
     )

@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from crossmir.datasets.reference import Reference, kingdom_of
+from crossmir.datasets.reference.heads import HEAD
 from crossmir.folding.stem_loops import StemLoops
 from crossmir.models.detector.homology import describe_matches, find_matches, pair_up, weigh_matches
 from crossmir.models.detector.model import CANDIDATES, Detector
@@ -27,6 +28,8 @@ EITHER_KINGDOM = ANIMAL, PLANT
 
 _KINGDOM_SHARES = np.array([0.75, 0.25])  # of miRBase's hairpins
 _TIE_BREAK = 1e-7
+_CLOSE_MATCH = 2  # mismatches; a more distant one cannot make up for an unstable stem-loop
+_REPEAT_FLANK = 25
 
 
 class Verdicts(NamedTuple):
@@ -55,15 +58,27 @@ class Judge:
 
     def find(self, packed: Packed) -> tuple[StemLoops, pd.DataFrame]:
         """Return all stem-loops on the given strand, however weak, and the matches of known matures."""
-        return find_candidates(packed, max(self.kingdoms)), find_matches(
-            packed, self.reference, self.kingdoms
-        )
+        return find_candidates(packed, max(self.kingdoms)), self.find_matches(packed)
+
+    def find_matches(self, packed: Packed) -> pd.DataFrame:
+        """Return the matches of known matures. In a genome, those inside a repeat are left out.
+
+        Every Alu matches some entry of miRBase, and so many copies could never be called.
+        """
+        matches = find_matches(packed, self.reference, self.kingdoms)
+        if self.against == CANDIDATES:
+            return matches
+        positions = matches["position"].to_numpy()
+        around = packed.clip(positions, positions - _REPEAT_FLANK, positions + HEAD + _REPEAT_FLANK)
+        return matches[~self.detector.repeats.hold(packed, *around)].reset_index(drop=True)
 
     def weigh(
         self, packed: Packed, stem_loops: StemLoops, matches: pd.DataFrame, chosen: NDArray[np.bool_]
     ) -> Verdicts:
-        """Judge the chosen stem-loops, and those that hold a match."""
-        matched = holding(stem_loops, matches["position"].to_numpy())
+        """Judge the chosen stem-loops, the stable ones that hold a match, and any that hold a close one."""
+        positions, close = matches["position"].to_numpy(), matches["mismatches"].to_numpy() <= _CLOSE_MATCH
+        stable = stem_loops.margins >= LEAST_MARGIN
+        matched = holding(stem_loops, positions[close]) | stable & holding(stem_loops, positions)
         chosen = chosen | matched
         reading = read_stem_loops(self.detector.structure.network, packed, stem_loops.take(chosen))
         rows = np.repeat(np.arange(chosen.sum()), len(self.kingdoms))
@@ -82,7 +97,7 @@ class Judge:
         rising = rising[likeness[rising] > 0]
         best[site[rising]] = rising
         # A repeat counts against the reference's entry too, since miRBase holds many.
-        repeat = self.detector.repeats.hold(packed, reading.stem_loops)[rows]
+        repeat = self.detector.repeats.hold(packed, reading.stem_loops.starts, reading.stem_loops.ends)[rows]
         sites = sites.assign(log_ratio=log_ratios, support=support, match=best, repeat=repeat)
         sites.loc[repeat, ["structure", "log_ratio", "support"]] += self.detector.repeats.log_ratio.item()
         return Verdicts(reading, sites, weighed)

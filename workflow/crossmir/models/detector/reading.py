@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crossmir.folding.stem_loops import StemLoops, find_stem_loops
+from crossmir.folding.structures import OVERHANG
 from crossmir.jit import helper, inlined, kernel
 from crossmir.models.detector.ladder_network import Floats, LadderNetwork, read_ladders
 from crossmir.models.detector.ladders import NOWHERE, Ladders, rung_parts, unroll
@@ -28,7 +29,6 @@ SCORE_OFFSET = 4
 """About the logarithm of a ladder's rungs, so that an untrained network scores 0."""
 
 _WEAKEST_MARGIN = -8
-_OVERHANG = 2
 _OVERHANG_SLACK = 3
 _MATURE_LENGTHS = 20, 25
 _USUAL_MATURE = 22
@@ -164,13 +164,13 @@ def _place_cuts(
                 )
         best = -np.inf
         for start in range(len(places)):
-            lower, last_3p = _best_opposite(own, start, START_5P, start + _OVERHANG)
+            lower, last_3p = _best_opposite(own, start, START_5P, start + OVERHANG)
             for last in range(start - 1, -1, -1):
                 length = places[last, 0] - places[start, 0] + 1
                 if length > _MATURE_LENGTHS[1] or lower == -np.inf:
                     break
                 if length >= _MATURE_LENGTHS[0]:
-                    upper, start_3p = _best_opposite(own, last, LAST_5P, last + _OVERHANG)
+                    upper, start_3p = _best_opposite(own, last, LAST_5P, last + OVERHANG)
                     length_3p = places[last_3p, 1] - places[start_3p, 1] + 1
                     score = (
                         lower + upper - max(_MATURE_LENGTHS[0] - length_3p, length_3p - _MATURE_LENGTHS[1], 0)

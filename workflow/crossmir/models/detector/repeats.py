@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from crossmir.folding.stem_loops import StemLoops
 from crossmir.sequences.encoding import Packed, cut_out
 from crossmir.sequences.words import word_codes
 
@@ -20,11 +19,11 @@ class Repeats(NamedTuple):
     words: NDArray[np.int32]
     log_ratio: NDArray[np.float64]
 
-    def hold(self, packed: Packed, stem_loops: StemLoops) -> NDArray[np.bool_]:
-        """Return whether these words cover much of each stem-loop."""
-        own = cut_out(packed.codes, stem_loops.starts, stem_loops.ends)
+    def hold(self, packed: Packed, starts: NDArray[np.int64], ends: NDArray[np.int64]) -> NDArray[np.bool_]:
+        """Return whether these words cover much of each stretch."""
+        own = cut_out(packed.codes, starts, ends)
         words = word_codes(own, WORD).astype(np.int32)
-        common = np.searchsorted(self.words, words, "right") > np.searchsorted(self.words, words)
+        common = np.append(self.words, 4**WORD)[np.searchsorted(self.words, words)] == words
         ended_before = np.append(0, np.cumsum(np.append(common, np.zeros(WORD - 1, bool))))
         covered = ended_before[WORD:] > ended_before[:-WORD]
         return np.diff(np.append(0, np.cumsum(covered))[own.starts]) >= _LEAST_COVERED * own.lengths

@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from crossmir.models.detector.homology import find_matches
 from crossmir.models.detector.judge import Judge, Verdicts, holding
-from crossmir.models.detector.reading import ANIMAL, PLANT, Rows
+from crossmir.models.detector.reading import ANIMAL, PLANT, Rows, find_candidates
 from crossmir.models.genome.pieces import Segment
 from crossmir.models.genome.piles import FEWEST_READS, LONGEST_USUAL_PLANT_MATURE, MATURE_LENGTHS
 from crossmir.models.genome.search import WEAKEST_HIT, describe_sites, place_on_contigs, strands_of
@@ -46,13 +45,10 @@ class Windows(NamedTuple):
 
 def windows_around(packed: Packed, positions: Rows, arms: Rows, kingdom: int) -> Windows:
     """Cut out the surroundings of anchors on these arms (0, 1 or ``EITHER_ARM``), joining those that meet."""
-    owners, (before, after) = packed.owners(positions), _REACHES[kingdom][arms].T
-    starts = np.maximum(positions - before, packed.starts[owners])
+    before, after = _REACHES[kingdom][arms].T
+    starts, ends = packed.clip(positions, positions - before, positions + after)
     order = np.argsort(starts, kind="stable")
-    starts, ends = (
-        starts[order],
-        np.maximum.accumulate(np.minimum(positions + after, packed.starts[owners + 1])[order]),
-    )
+    starts, ends = starts[order], np.maximum.accumulate(ends[order])
     first = starts >= np.append(0, ends)[:-1]
     return Windows(cut_out(packed.codes, starts[first], ends[np.roll(first, -1)]), starts[first])
 
@@ -87,14 +83,15 @@ def find_read_anchors(piece: list[Segment], strands: Packed, mapping: Mapping, k
 
 def judge_anchors(strands: Packed, judge: Judge, read_anchors: Rows) -> tuple[Windows, Verdicts]:
     """Judge the stem-loops that hold a known mature or one of these anchors, without folding the rest."""
-    known = find_matches(strands, judge.reference, judge.kingdoms)
+    known = judge.find_matches(strands)
     windows = windows_around(
         strands,
         np.append(known["position"].to_numpy(), read_anchors),
         np.append(known["known_arm"].to_numpy(), np.full(len(read_anchors), EITHER_ARM)),
         max(judge.kingdoms),
     )
-    stem_loops, matches = judge.find(windows.packed)
+    stem_loops = find_candidates(windows.packed, max(judge.kingdoms))
+    matches = known.assign(position=windows.from_origin(known["position"].to_numpy()))
     chosen = holding(stem_loops, windows.from_origin(read_anchors))
     return windows, judge.weigh(windows.packed, stem_loops, matches, chosen)
 

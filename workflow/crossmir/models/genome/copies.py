@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from crossmir.sequences.encoding import Packed, pack
-from crossmir.sequences.strands import reverse_complement_codes
+from crossmir.sequences.encoding import pack
+from crossmir.sequences.strands import other_strands
 from crossmir.sequences.words import NO_WORD, word_codes
 
 _WORD = 16
@@ -17,9 +17,8 @@ _LOCI_AT_ONCE = 5000
 def _words(sequences: Sequence[str]) -> pd.DataFrame:
     """Return each ``locus`` with each of its words. A ``word`` and its reverse complement are one."""
     packed = pack(sequences)
-    other_strand = Packed(reverse_complement_codes(packed.codes), packed.starts[-1] - packed.starts[::-1])
-    forward, backward = word_codes(packed, _WORD), word_codes(other_strand, _WORD)[::-1]
-    loci = np.repeat(np.arange(len(sequences)), packed.lengths)[forward != NO_WORD]
+    forward, backward = word_codes(packed, _WORD), word_codes(other_strands(packed), _WORD)[::-1]
+    loci = packed.owners(np.flatnonzero(forward != NO_WORD))
     words = np.minimum(forward[forward != NO_WORD], backward[backward != NO_WORD])
     return pd.DataFrame({"locus": loci, "word": words.astype(np.uint32)})
 

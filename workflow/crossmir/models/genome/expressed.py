@@ -71,9 +71,8 @@ def find_expressed(
     sites = np.flatnonzero((log_ratios >= WEAKEST_HIT) & ((judged["match"] >= 0) | evidence["new"]))
     hits = describe_sites(verdicts, sites, judge.reference, pins[sites])
     starts, ends = hits["start"].to_numpy(), hits["end"].to_numpy()
-    owners = packed.owners(starts)
-    firsts = np.maximum(starts - _FLANK_BEFORE, packed.starts[owners])
-    around = cut_out(packed.codes, firsts, np.minimum(ends + _FLANK_AFTER, packed.starts[owners + 1]))
+    firsts, lasts = packed.clip(starts, starts - _FLANK_BEFORE, ends + _FLANK_AFTER)
+    around = cut_out(packed.codes, firsts, lasts)
     hits = hits.assign(surroundings=pd.array(unpack(around), "str"), flank=starts - firsts)
     kept = evidence.loc[sites, ["reads_log_ratio", "star_seen", "meets_plant_criteria"]]
     return place_hits(hits.join(kept.reset_index(drop=True)), windows, piece, strands)

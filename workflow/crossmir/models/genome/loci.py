@@ -15,6 +15,7 @@ from crossmir.models.detector.judge import Judge
 from crossmir.models.detector.model import CALL_FROM, probabilities
 from crossmir.models.detector.precursors import withhold_names
 from crossmir.models.genome.copies import count_copies
+from crossmir.models.genome.priors import discount_copies, odds_of_homologues
 from crossmir.parallel import chunked
 from crossmir.stats.odds import read_odds
 
@@ -37,8 +38,6 @@ COLUMNS = (
 
 _MOST_OVERLAP = 0.25  # of the shorter; precursors in a cluster can share a few flanking bases
 _BUCKET = 1024  # longer than any precursor
-_FREE_COPIES = 5
-_CONSERVED_ORDERS = 3
 _BASES_AT_ONCE = 400_000
 
 logger = logging.getLogger(__name__)
@@ -62,26 +61,16 @@ def merge_hits(hits: pd.DataFrame) -> pd.DataFrame:
 def score_loci(
     hits: Iterable[pd.DataFrame], reference: Reference, prior: str | float = GENOME_PRIOR
 ) -> pd.DataFrame:
-    """Return the best hit of each locus with its ``copies`` and probabilities, the most probable first.
-
-    A hairpin with many copies is far more often a transposon than a miRNA family, so beyond five its prior
-    odds fall with their square, unless it holds a conserved or curated mature. A locus with a known mature
-    counts its copies among such loci alone, so that it scores the same wherever else a search has looked.
-    """
+    """Return the best hit of each locus with its ``copies`` and probabilities, the most probable first."""
     odds, loci = read_odds(prior), merge_hits(pd.concat(hits, ignore_index=True))
-    matures = loci[["known_5p", "known_3p"]].to_numpy()
-    matched, copies = (matures >= 0).any(axis=1), count_copies(loci["sequence"].tolist())
-    structure_odds = odds * np.minimum(1, _FREE_COPIES / copies) ** 2
-    copies[matched] = count_copies(loci.loc[matched, "sequence"].tolist())
-    vouched = (reference.matures["orders"] >= _CONSERVED_ORDERS) | reference.matures["curated"]
-    exempt = np.append(vouched.to_numpy(bool), False)[matures].any(axis=1)
-    loci = loci.assign(
-        copies=copies,
-        probability=probabilities(
-            loci["log_ratio"], odds * np.where(exempt, 1, np.minimum(1, _FREE_COPIES / copies) ** 2)
-        ),
-        structure_probability=probabilities(loci["structure"], structure_odds),
-    )
+    copies = count_copies(loci["sequence"].tolist())
+    own_odds = odds * discount_copies(copies)
+    loci = loci.assign(copies=copies, structure_probability=probabilities(loci["structure"], own_odds))
+    # These are weighed among themselves, so that they score the same wherever else a search has looked.
+    matched = (loci[["known_5p", "known_3p"]] >= 0).any(axis="columns").to_numpy()
+    loci.loc[matched, "copies"] = count_copies(loci.loc[matched, "sequence"].tolist())
+    own_odds[matched] = odds_of_homologues(loci[matched], reference, odds)
+    loci["probability"] = probabilities(loci["log_ratio"], own_odds)
     return loci.sort_values("probability", ascending=False, kind="stable", ignore_index=True)
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from crossmir.folding.stem_loops import StemLoops
-from crossmir.folding.structures import UNPAIRED
+from crossmir.folding.structures import OVERHANG, UNPAIRED
 from crossmir.models.detector.homology import pair_up
 from crossmir.models.detector.judge import Verdicts
 from crossmir.models.detector.ladders import NOWHERE
@@ -35,7 +35,6 @@ _SURROUNDINGS = 100
 _MOST_READS = 1000  # more prove no more, and so the weights hold for deeper libraries than they saw
 _LEAST_CUT_CHANCE = -8
 _DEPTH_FOR_STRAYS = 100  # around a higher pile, stray reads count as in a library thinned to this
-_OVERHANG = 2
 
 
 class Profile(NamedTuple):
@@ -107,8 +106,14 @@ def profile_reads(mapping: Mapping, packed: Packed, kingdom: int) -> Profile:
     ] = 0
     opposite = pd.Series(count[~sense], (position - length + untemplated + 1)[~sense]).sort_index()
     reads_at = csr_array((np.ones(len(row)), (row, np.arange(len(row)))), shape=(len(positions), len(row)))
-    libraries = np.diff((reads_at @ mapping.libraries.counts[found.read[sense]]).indptr)
-    return Profile(ends.assign(length=by_length.argmax(axis=1), libraries=libraries, occupied=1), opposite)
+    by_library = mapping.libraries.counts[found.read[sense]]
+    ends = ends.assign(
+        length=by_length.argmax(axis=1),
+        libraries=np.diff((reads_at @ by_library).indptr),
+        molecules=reads_at @ np.diff(by_library.indptr),  # a library's identical reads may be copies of one
+        occupied=1,
+    )
+    return Profile(ends, opposite)
 
 
 class Piles(NamedTuple):
@@ -135,11 +140,11 @@ def _duplex_flaws(loops: StemLoops, starts: Rows, lengths: Rows) -> tuple[Rows, 
     places = (starts - loops.starts)[:, None] + steps
     inside = (places >= 0) & (places < (loops.ends - loops.starts)[:, None])
     partners = loops.partners[loops.offsets[:, None] + np.where(inside, places, 0)]
-    paired = inside & (partners != UNPAIRED) & (steps < (lengths - _OVERHANG)[:, None])
+    paired = inside & (partners != UNPAIRED) & (steps < (lengths - OVERHANG)[:, None])
     # From one pair to the next, the two sides of a loop differ by its bulge.
     sums = pd.DataFrame(np.where(paired, places + partners, np.nan)).ffill(axis="columns").to_numpy()
     shifts = np.nan_to_num(np.diff(sums, axis=1)).astype(np.int64)
-    unpaired = lengths - _OVERHANG - paired.sum(axis=1)
+    unpaired = lengths - OVERHANG - paired.sum(axis=1)
     return unpaired + np.maximum(-shifts, 0).sum(axis=1), np.abs(shifts).sum(axis=1)
 
 
@@ -167,13 +172,12 @@ def find_piles(verdicts: Verdicts, profile: Profile) -> Piles:
     stars[~apart | (star_lengths > longest + SLACK) | (stars < packed.starts[owners])] = NOWHERE
     _pin(pins, 1 - arms, stars, star_lengths)
 
-    def around(starts: Rows, ends: Rows) -> tuple[Rows, Rows]:
-        return np.maximum(starts, packed.starts[owners]), np.minimum(ends, packed.starts[owners + 1])
-
     start, end = duplex["start"].to_numpy(), duplex["end"].to_numpy()
-    precursor = around(start - _PRECURSOR_MARGIN, end - _PRECURSOR_MARGIN)
-    surroundings = around(
-        np.minimum(guides - _SURROUNDINGS, precursor[0]), np.maximum(guides + _SURROUNDINGS, precursor[1])
+    precursor = packed.clip(guides, start - _PRECURSOR_MARGIN, end - _PRECURSOR_MARGIN)
+    surroundings = packed.clip(
+        guides,
+        np.minimum(guides - _SURROUNDINGS, precursor[0]),
+        np.maximum(guides + _SURROUNDINGS, precursor[1]),
     )
     guide, star, reads = (
         profile.near(guides, SLACK),
@@ -198,6 +202,7 @@ def find_piles(verdicts: Verdicts, profile: Profile) -> Piles:
         "mismatches": mismatches,
         "bulges": bulges,
         "libraries": profile.near(guides, 0, "libraries"),
+        "molecules": profile.near(guides, SLACK, "molecules") + profile.near(stars, SLACK, "molecules"),
         "precision": (guide + star) / reads,
         "sharpness": profile.near(guides, 0) / profile.near(guides, _PRECURSOR_MARGIN),
         "star_seen": star_seen,

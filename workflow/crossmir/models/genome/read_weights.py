@@ -21,6 +21,8 @@ MEASURES = (
 TELLING_READS = 10
 """With fewer, reads neither count against a homologue nor move a known mature."""
 
+_FEWEST_MOLECULES = 2  # PCR makes a sharp pile of any one fragment
+
 # The criteria for plants of Axtell and Meyers (2018), Plant Cell 30:272
 _LEAST_PRECISION = 0.75
 _MOST_MISMATCHES = 5
@@ -73,7 +75,8 @@ def could_make_gene(measures: pd.DataFrame) -> NDArray[np.bool_]:
     """Return whether each pile may make a gene of a stem-loop that holds no known mature."""
     usual = (measures["length"] <= LONGEST_USUAL_PLANT_MATURE).to_numpy()
     in_plants = meets_plant_criteria(measures) | usual & is_precise_duplex(measures)
-    return could_be_mature(measures) & (in_plants | ~measures["plant"].to_numpy())
+    repeated = (measures["molecules"] >= _FEWEST_MOLECULES).to_numpy()
+    return could_be_mature(measures) & repeated & (in_plants | ~measures["plant"].to_numpy())
 
 
 def weigh_piles(measures: pd.DataFrame, weights: ReadWeights) -> NDArray[np.float64]:

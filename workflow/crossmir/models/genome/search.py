@@ -49,13 +49,17 @@ def context(judge: Judge) -> int:
 def describe_sites(
     verdicts: Verdicts, sites: Rows, reference: Reference, pins: Rows | None = None
 ) -> pd.DataFrame:
-    """Return each site's precursor with its log ratios and ``sequence``, in which ``CUTS`` are positions."""
+    """Return each site's precursor with its log ratios and ``sequence``, in which ``CUTS`` are positions.
+
+    ``mismatches`` are those of its best match, or -1.
+    """
     precursors = describe_precursors(verdicts, sites, reference, pins)
     cuts, starts = precursors[list(CUTS)].to_numpy(), precursors["start"].to_numpy()
     precursors[list(CUTS)] = np.where(cuts == NOWHERE, NOWHERE, cuts - starts[:, None])
     sequences = unpack(cut_out(verdicts.reading.packed.codes, starts, precursors["end"].to_numpy()))
     scores = verdicts.sites.loc[sites, ["structure", "log_ratio", "support"]].reset_index(drop=True)
-    return precursors.assign(sequence=pd.array(sequences, "str")).join(scores)
+    mismatches = np.append(verdicts.matches["mismatches"], -1)[verdicts.sites["match"].to_numpy()[sites]]
+    return precursors.assign(sequence=pd.array(sequences, "str"), mismatches=mismatches).join(scores)
 
 
 def strands_of(piece: list[Segment]) -> Packed:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from crossmir.models.detector.ladders import GAP, MOST_RUNGS, NOWHERE, make_rung, rung_parts
 from crossmir.models.detector.reading import START_5P, Rows
-from crossmir.sequences.encoding import A, C, G, N, U
+from crossmir.sequences.encoding import A, C, G, N, U, ranges
 
 _JOINTS = -20, 8  # in rungs from the start of the 5p mature
 _WATSON_CRICK = np.array([(A, U), (U, A), (C, G), (G, C)])
@@ -48,7 +48,7 @@ def splice(lessons: Lessons, tops: Rows, bases: Rows, random: np.random.Generato
     tops, bases, kept, dropped, counts = (values[fits] for values in (tops, bases, kept, dropped, counts))
 
     firsts, owners = np.cumsum(counts) - counts, np.repeat(np.arange(len(counts)), counts)
-    rungs = np.arange(len(owners)) - firsts[owners]
+    rungs = ranges(0, counts)
     sources = np.where(
         rungs < kept[owners], lessons.firsts[tops][owners], (lessons.firsts[bases] + dropped - kept)[owners]
     )

@@ -18,7 +18,7 @@ from crossmir.models.detector.ladders import (
     rung_parts,
 )
 from crossmir.models.detector.reading import CUTS, KINGDOMS, SCORE_OFFSET, START_5P, Rows
-from crossmir.sequences.encoding import A, C, G, N, U
+from crossmir.sequences.encoding import A, C, G, N, U, ranges
 from crossmir.studies.detector.lessons import Lessons, mutate
 
 _DILATIONS = (1, 2, 4, 8, 16, 1)
@@ -122,9 +122,7 @@ class Trainer:
     def step(self, lessons: Lessons, batch: Rows) -> None:
         """Learn from some of the ladders."""
         counts, real = lessons.counts[batch], lessons.real[batch]
-        rungs = lessons.rungs[
-            np.arange(counts.sum()) + np.repeat(lessons.firsts[batch] - np.cumsum(counts) + counts, counts)
-        ]
+        rungs = lessons.rungs[ranges(lessons.firsts[batch], counts)]
         outputs = self.model(mutate(rungs, self.mutation, self.random), counts)
         by_kingdom = outputs[..., : len(KINGDOMS) * len(CUTS)].unflatten(2, (len(KINGDOMS), len(CUTS)))
         own = by_kingdom[torch.arange(len(batch)), :, torch.from_numpy(lessons.kingdoms[batch])]

@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from crossmir.folding.stem_loops import StemLoops
+from crossmir.folding.structures import OVERHANG
 from crossmir.models.detector.examples import Examples, examples_in, short_flanks, with_flanks
 from crossmir.models.detector.ladders import NOWHERE, unroll
 from crossmir.models.detector.reading import (
@@ -35,7 +36,6 @@ from crossmir.studies.detector.backgrounds import (
 from crossmir.studies.detector.genes import FLANK, PLACES
 
 _BASES_AT_ONCE = 2_000_000
-_OVERHANG = 2
 _MOST_SLIP = 5
 _LEAST_MARGINS = {INVERTED: 12, REPEAT_PAIRS: 12, OTHER_RNAS: 0}
 _PLANT_SHARE_OF_ANIMAL_DNA = 0.1
@@ -95,7 +95,7 @@ def gene_examples(genes: pd.DataFrame, flanks: Sequence[int] | Rows, lengths_of:
     examples = examples_in(packed, kingdom_numbers(genes), lengths_of)
     own = places.iloc[examples.owners]
     first, last = rungs_of(examples, np.column_stack([own["start"], own["end"] - 1]), (0, 1)).T
-    facing = (first != NOWHERE) & (last != NOWHERE) & (np.abs(last - _OVERHANG - first) <= _MOST_SLIP)
+    facing = (first != NOWHERE) & (last != NOWHERE) & (np.abs(last - OVERHANG - first) <= _MOST_SLIP)
     return GeneExamples(examples, own.index.to_numpy(), own[list(CUTS)].to_numpy()).take(facing)
 
 
@@ -114,7 +114,7 @@ def in_short_flanks(genes: pd.DataFrame, kingdom: int, random: np.random.Generat
 
 def mirror_genes(genes: pd.DataFrame) -> pd.DataFrame:
     """Return the other strand of each gene, with its ends at the same distance from the loop."""
-    lengths = genes["window"].str.len() + _OVERHANG * genes["flanked"]
+    lengths = genes["window"].str.len() + OVERHANG * genes["flanked"]
     return genes.assign(
         window=genes["window"].map(reverse_complement),
         start=lengths - genes["end"],

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from crossmir.models.detector.examples import Examples
 from crossmir.models.detector.reading import KINGDOMS
 from crossmir.models.detector.repeats import NO_REPEATS, WORD, Repeats
 from crossmir.sequences.encoding import pack
@@ -25,6 +26,11 @@ def _common_words(blocks: list[str]) -> np.ndarray:
     ]
 
 
+def _share_of_repeats(repeats: Repeats, parts: list[Examples]) -> float:
+    held = (repeats.hold(part.packed, part.stem_loops.starts, part.stem_loops.ends) for part in parts)
+    return np.concatenate([[True], *held]).mean()  # one imagined repeat keeps a ratio finite
+
+
 def fit_repeats(data: HeldOut) -> Repeats:
     """Count words in each seen genome. The ratio compares its species' genes with its stable stem-loops."""
     backgrounds = data.backgrounds[seen(data.backgrounds, data.fold, data.seed)]
@@ -37,9 +43,5 @@ def fit_repeats(data: HeldOut) -> Repeats:
     real = [in_full_flanks(genes, kingdom).examples for kingdom in range(len(KINGDOMS))]
     pools = (data.pools[source].examples for source in genomes["source"].unique())
     false = [examples.take(examples.stem_loops.margins >= STABLE_MARGIN) for examples in pools]
-    # One imagined repeat in each class keeps the ratio finite.
-    in_genes, in_look_alikes = (
-        np.concatenate([[True], *(repeats.hold(part.packed, part.stem_loops) for part in parts)]).mean()
-        for parts in (real, false)
-    )
-    return repeats._replace(log_ratio=np.array(min(np.log(in_genes / in_look_alikes), 0)))
+    ratio = _share_of_repeats(repeats, real) / _share_of_repeats(repeats, false)
+    return repeats._replace(log_ratio=np.array(min(np.log(ratio), 0)))

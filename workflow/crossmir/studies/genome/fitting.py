@@ -54,7 +54,7 @@ def compare_designs(piles: pd.DataFrame, seed: int) -> pd.DataFrame:
         "all plant criteria, no weights": meets_plant_criteria(piles),
         "weights alone": weighed,
         "weights, and in plants all criteria": weighed & (meets_plant_criteria(piles) | ~piles["plant"]),
-        "weights, and in plants a precise duplex (shipped)": weighed & could_make_gene(piles),
+        "weights, two molecules, and in plants a precise duplex (shipped)": weighed & could_make_gene(piles),
     }
     rows = [
         piles.assign(design=design, genes=called & piles["real"], false_piles=called & ~piles["real"])
