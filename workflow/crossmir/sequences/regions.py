@@ -48,6 +48,8 @@ class SplicedRegion(NamedTuple):
 
     whole: Region
     exons: tuple[Region, ...]
+    length: int
+    """The bases of the exons."""
 
 
 Candidate = Region | SplicedRegion
@@ -58,7 +60,8 @@ def spliced(whole: Region, blocks: list[tuple[int, int]]) -> SplicedRegion:
     bounds = [whole.start, *(bound for block in blocks for bound in block), whole.end]
     if any(later < earlier for earlier, later in pairwise(bounds)):
         raise DataError(f"the blocks of {whole.id[:80]!r} overlap or lie outside it; mend them")
-    return SplicedRegion(whole, tuple(whole._replace(start=start, end=end) for start, end in blocks))
+    exons = tuple(whole._replace(start=start, end=end) for start, end in blocks)
+    return SplicedRegion(whole, exons, sum(exon.length for exon in exons))
 
 
 class _Contig(NamedTuple):
@@ -79,7 +82,10 @@ def cut_regions(
     sequence; one without a strand gives a :class:`NotedRecord` of the plus strand. If the genome holds none
     of the regions, that is a :class:`DataError`.
     """
-    regions = [one if isinstance(one, SplicedRegion) else SplicedRegion(one, (one,)) for one in candidates]
+    regions = [
+        one if isinstance(one, SplicedRegion) else SplicedRegion(one, (one,), one.length)
+        for one in candidates
+    ]
     fitting, first_contig = _read_genome(genome_path, regions, max_length)
     misfits = [_misfit(region.whole, fitting[region.whole.contig]) for region in regions]
     if regions and all(misfits):
@@ -107,7 +113,7 @@ def _read_genome(
     bare_names = {name: _bare_name(name) for name in dict.fromkeys(region.whole.contig for region in regions)}
     wanted: dict[str, list[Region]] = {bare_name: [] for bare_name in bare_names.values()}
     for region in regions:
-        if _length(region) <= max_length:
+        if region.length <= max_length:
             wanted[bare_names[region.whole.contig]] += region.exons
     by_name: dict[str, _Contig] = {}
     by_bare_name, first_contig = defaultdict(list), ""
@@ -153,10 +159,6 @@ def _bare_name(contig: str) -> str:
     return "mt" if name == "m" else name
 
 
-def _length(region: SplicedRegion) -> int:
-    return sum(exon.end - exon.start for exon in region.exons)
-
-
 def _misfit(region: Region, contigs: list[_Contig]) -> str:
     """Say why the genome does not hold a region, if it does not."""
     if len(contigs) != 1:
@@ -170,13 +172,13 @@ def _misfit(region: Region, contigs: list[_Contig]) -> str:
 
 
 def _record(region: SplicedRegion, contig: _Contig, max_length: int) -> Record:
-    whole, length = region.whole, _length(region)
+    whole, exons, length = region
     if length == 0:
         return NotedRecord(whole.id, "the region is empty, as it ends where it starts", "")
     if length > max_length:
         excess = f"{length:,} nt is over the limit of {max_length:,} nt"
         return NotedRecord(whole.id, f"{excess}; find its hairpins with 'crossmir scan'", "")
-    forward = "".join(map(contig.forward.__getitem__, region.exons))
+    forward = "".join(map(contig.forward.__getitem__, exons))
     if whole.strand == ".":
         return NotedRecord(whole.id, "the region has no strand, so only the plus strand was read", forward)
     return Record(whole.id, whole.location, reverse_complement(forward) if whole.strand == "-" else forward)
