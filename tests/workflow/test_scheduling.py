@@ -2,9 +2,11 @@
 
 import os
 import re
+import signal
 import subprocess
 import sys
 import threading
+import time
 from types import SimpleNamespace
 
 import pytest
@@ -83,3 +85,28 @@ def test_one_timer_wakes_the_scheduler(wakes):
         timer.join(10)
         assert not timer.is_alive()
     assert [scheduler._open_jobs.acquire(blocking=False) for _ in range(2)] == [True, False]
+
+
+DEAF_JOB = """
+from crossmir.studies.snakemake_patches import stop_jobs_on_signal
+onstart:
+    stop_jobs_on_signal(workflow.scheduler)
+rule deaf:
+    output: "half"
+    shell: "trap '' INT TERM; touch half; sleep 60; touch waited_for"
+"""
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_running_jobs_and_leaves_neither_their_files_nor_a_lock(tmp_path, number):
+    (tmp_path / "Snakefile").write_text(DEAF_JOB)
+    command = [sys.executable, "-m", "snakemake", "--cores", "1"]
+    with subprocess.Popen(
+        command, cwd=tmp_path, preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)
+    ) as run:
+        while run.poll() is None and not (tmp_path / "half").exists():
+            time.sleep(0.02)
+        run.send_signal(number)
+    assert run.returncode != 0
+    assert sorted(path.name for path in tmp_path.iterdir()) == [".snakemake", "Snakefile"]
+    assert not list(tmp_path.glob(".snakemake/locks/*"))

@@ -30,6 +30,7 @@ onstart:
             if job.rule is rules.download_source.rule
         )
     snakemake_patches.keep_one_timer(workflow.scheduler)
+    snakemake_patches.stop_jobs_on_signal(workflow.scheduler)
 
 
 onsuccess:

@@ -1,13 +1,19 @@
 """Every change to Snakemake's internals, each for something that it offers no option for."""
 
+import logging
 import shlex
+import signal
 import sys
 import threading
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import suppress
 from functools import cache
 from itertools import chain
 from typing import Any
 
+import psutil
+from snakemake.executors.local import Executor as LocalExecutor
 from snakemake.executors.local import RealExecutor
 from snakemake.jobs import Job
 from snakemake.rules import Rule
@@ -147,3 +153,38 @@ def keep_one_timer(scheduler: Any) -> None:
         pending.append(timer)
 
     scheduler._schedule_reevalutation = wake_after
+
+
+def stop_jobs_on_signal(scheduler: Any) -> None:
+    """End a local run at once on Ctrl-C or SIGTERM, and have the outputs of its unfinished jobs removed.
+
+    Snakemake waits for running jobs after SIGTERM, and for those deep in a kernel after Ctrl-C too.
+    """
+
+    def stop(number: int, frame: object) -> None:
+        if not scheduler._user_kill:
+            scheduler._user_kill = "signal"  # it starts no more jobs, and clears up after those that fail
+            logging.disable()  # which are no errors
+            print("Stopped. The same command goes on from the finished jobs.", file=sys.stderr)
+            threading.Thread(target=_end_jobs, args=[number], daemon=True).start()
+            scheduler._open_jobs.release()
+
+    if isinstance(scheduler._executor, LocalExecutor):
+        for number in (signal.SIGINT, signal.SIGTERM):
+            if signal.getsignal(number) != signal.SIG_IGN:
+                signal.signal(number, stop)
+
+
+def _end_jobs(number: int) -> None:
+    """Give jobs a moment to delete their partial files, then kill them and any that were just starting."""
+    if number != signal.SIGINT:  # Ctrl-C has reached them already
+        _signal_jobs(signal.SIGINT)
+    while True:
+        time.sleep(0.3)
+        _signal_jobs(signal.SIGKILL)
+
+
+def _signal_jobs(number: int) -> None:
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            process.send_signal(number)
