@@ -1,6 +1,5 @@
 """``crossmir annotate``."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -58,8 +57,6 @@ def annotate(
     from crossmir.models.genome.gene_files import WRITERS, files_beside
     from crossmir.models.genome.gene_set import Settings, build_gene_set
 
-    if Path(output).is_dir() or output.endswith("/"):
-        raise typer.BadParameter(f"{output} is a folder; name a file in it, such as mirna.gff3")
     settings = Settings(
         genome, reads or (), adapter, species, code, sources or (), without or (), model, min_probability
     )

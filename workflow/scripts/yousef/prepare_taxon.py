@@ -17,6 +17,6 @@ hairpins = mark_members(
     hairpins_of(params.taxon, read_table(snakemake.input.pool)), params.identity, params.seed
 )
 taxon = add_motifs(params.taxon.name, hairpins, params.folds, params.motifs, params.seed)
-write_table(taxon.hairpins, snakemake.output.hairpins)
+write_table(taxon.hairpins, snakemake.output.hairpins, for_people=False)
 for motifs, path in zip(taxon.motifs, snakemake.output.motifs, strict=True):
     write_meme(motifs, path)
