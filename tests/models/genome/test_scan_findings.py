@@ -121,6 +121,16 @@ def test_a_little_food_in_an_animal_s_assembly_gets_no_hint(saved):
     assert "Warning" not in " ".join(annotate(saved(known([*FLY, *CRESS]))).attrs["summary"])
 
 
+def test_the_page_is_headed_by_its_genome_prior_and_cut_off_and_names_the_matures(saved):
+    genome, file = saved(known(FLY[:1])), io.StringIO()
+    settings = {"prior": "1:99", "min_probability": 0.25}
+    WRITERS["report"](describe_scan(scan(genome, **settings), genome, judge("animal"), settings), file)
+    header = file.getvalue().partition("</header>")[0]
+    for fact in ("Scan of genome.fa", "a prior of 1:99", "loci under 0.25 are left out", "to be false"):
+        assert fact in header
+    assert '["name_3p",["dme-bantam-3p"' in file.getvalue()
+
+
 @pytest.mark.parametrize("name", ["gff3", "fasta", "report"])
 def test_the_files_record_inputs_and_settings_that_cannot_break_a_line(saved, name):
     genome = saved(known(FLY[:1]))

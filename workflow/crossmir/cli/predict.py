@@ -1,6 +1,5 @@
 """``crossmir predict``."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -77,17 +76,17 @@ def predict(
         kept = [part for part in written if report]
         if report:
             from crossmir.pages.candidates import write_candidate_report
-            from crossmir.provenance import describe_file, judge_settings, provenance
+            from crossmir.pages.mature_names import with_mature_names
+            from crossmir.provenance import describe_file, file_name, judge_settings, provenance
 
             notes = [f"Probabilities are for a prior of {prior}; the call is at 0.5."]
-            title = "Candidates" if source == "-" else Path(source).name
             inputs = {"candidates": describe_file(source), "genome": genome and describe_file(genome)}
             settings = judge_settings(model, sources or (), without or (), species) | {"prior": prior}
             write_candidate_report(
-                pd.concat(kept),
+                with_mature_names(pd.concat(kept), reference),
                 files["report"],
-                title=title,
+                title=f"Candidates in {file_name(source)}",
                 notes=notes,
-                listed=("family", "evidence", "nearest", "identity", "start", "end", "note"),
+                listed=("family", "evidence", "nearest", "identity", "length"),
                 provenance=provenance("predict", inputs | settings),
             )

@@ -24,7 +24,7 @@ SUFFIXES = {
 
 _ATTRIBUTES = ("evidence", "family", "seed", "guide", "nearest", "identity", "copies")
 _READ_ATTRIBUTES = ("reads", "precision", "star_seen", "shares_reads", "meets_plant_criteria")
-_PAGE_COLUMNS = ("family", "location", "guide", "seed", "reads", "precision", "star_seen")
+_PAGE_COLUMNS = ("family", "guide", "seed", "reads", "precision", "star_seen")
 
 
 def files_beside(gff3: str) -> dict[str, str]:

@@ -2,35 +2,43 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import Any, NamedTuple, TextIO
 
 import pandas as pd
 
+from crossmir.datasets.reference import Reference
+from crossmir.defaults import MIN_PROBABILITY
 from crossmir.models.detector.judge import Judge
 from crossmir.models.detector.reading import KINGDOMS
 from crossmir.models.genome.kingdom_check import kingdom_hints
-from crossmir.models.genome.summaries import NOVELTIES, novelty, summarise_loci
+from crossmir.models.genome.summaries import NOVELTIES, novelty, scan_caveats, summarise_loci
 from crossmir.pages.candidates import write_candidate_report
-from crossmir.provenance import describe_file, provenance
+from crossmir.pages.mature_names import with_mature_names
+from crossmir.provenance import describe_file, file_name, provenance
 from crossmir.sequences.region_formats import write_bed, write_gff3
 from crossmir.sequences.regions import Region
 
-_PAGE_COLUMNS = ("family", "location", "nearest", "identity", "copies", "length", "mfe")
+_PAGE_COLUMNS = ("family", "nearest", "identity", "copies")
 
 
 class Scan(NamedTuple):
     """The loci of a genome, with what its files say about them."""
 
     loci: pd.DataFrame
+    genome_name: str
+    reference: Reference
     summary: list[str]
+    caveats: list[str]
     provenance: list[str]
 
 
-def describe_scan(loci: pd.DataFrame, genome: str | Path, judge: Judge, settings: dict[str, object]) -> Scan:
+def describe_scan(loci: pd.DataFrame, genome: str | Path, judge: Judge, settings: dict[str, Any]) -> Scan:
     """Add the summary, and the record of the inputs and ``settings``."""
-    searched = {"genome": describe_file(genome), "kingdom": KINGDOMS[judge.kingdoms[0]]}
+    kingdom = KINGDOMS[judge.kingdoms[0]]
     summary = [*summarise_loci(loci), *kingdom_hints(genome, loci, judge)]
-    return Scan(loci, summary, provenance("scan", searched | settings))
+    caveats = scan_caveats(kingdom, settings["prior"], settings.get("min_probability", MIN_PROBABILITY))
+    record = provenance("scan", {"genome": describe_file(genome), "kingdom": kingdom} | settings)
+    return Scan(loci, file_name(genome), judge.reference, summary, caveats, record)
 
 
 def locations(loci: pd.DataFrame) -> list[str]:
@@ -65,10 +73,10 @@ def _write_fasta(scan: Scan, file: TextIO) -> None:
 
 def _write_report(scan: Scan, file: TextIO) -> None:
     write_candidate_report(
-        page_table(scan.loci),
+        page_table(with_mature_names(scan.loci, scan.reference)),
         file,
-        title="Genome scan",
-        notes=[*scan.summary, "A locus is a candidate until small-RNA reads confirm it and its strand."],
+        title=f"Scan of {scan.genome_name}",
+        notes=[*scan.summary, *scan.caveats],
         noun="loci",
         calls=NOVELTIES,
         listed=_PAGE_COLUMNS,
