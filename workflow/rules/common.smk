@@ -2,6 +2,7 @@
 
 from crossmir.datasets.catalogue import users_file
 from crossmir.datasets.sources import is_address
+from crossmir.datasets.taxonomy import TAXONOMY
 from crossmir.paths import project_file
 from crossmir.studies.genome.inputs import check_taxa, reference_files
 from crossmir.studies.report.contents import LOPES, PROVENANCE, REPORT_SOURCES, YOUSEF, Entry
@@ -91,6 +92,20 @@ def for_species(output, codes, if_none):
             raise SystemExit(f"error: {if_none}")
         return expand(output, species=codes)
 
+    return files
+
+
+def pool_file(pool):
+    """The hairpins with their folds: of taxa that were dealt by themselves, or else of the release."""
+    return f"<results>/yousef/own/{pool.folder}.tsv" if pool else "<results>/yousef/hairpins.tsv"
+
+
+def compared_files(comparison):
+    """The hairpins and the motifs of a comparison's two taxa."""
+    prepared, files = rules.prepare_taxon.output, {}
+    for role, dealt in zip(comparison._fields, comparison.dealt):
+        files[role] = prepared.hairpins.format(taxon=dealt.folder)
+        files[f"{role}_motifs"] = expand(prepared.motifs, taxon=dealt.folder)
     return files
 
 

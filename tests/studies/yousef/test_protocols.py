@@ -10,9 +10,10 @@ from crossmir.sequences.fasta import read_fasta
 from crossmir.studies.yousef.all_pairs import compare_all_pairs
 from crossmir.studies.yousef.comparison import FoldFeatures, compare_taxa
 from crossmir.studies.yousef.design import PROTOCOLS, PUBLISHED, STRICT
-from crossmir.studies.yousef.folds import deal_folds, near_copy_groups
+from crossmir.studies.yousef.folds import deal_folds, release_hairpins
 from crossmir.studies.yousef.members import mark_members
 from crossmir.studies.yousef.motifs import add_motifs
+from crossmir.studies.yousef.near_copies import near_copy_groups
 from crossmir.studies.yousef.null_test import run_null_test
 from crossmir.studies.yousef.rounds import count_calls, draw_rounds, join_classes
 from crossmir.studies.yousef.selection import best_features, information_gain
@@ -25,7 +26,7 @@ SETTINGS = {"rounds": 5, "folds": 5, "trees": 30, "selected": 100}
 @pytest.fixture(scope="module")
 def pool():
     records = read_fasta(project_file("resources", "mirbase21", "hairpin.fa.gz"))
-    return deal_folds(records, ["dme", "dsi", "lmi", "ath"], 5, 0.8, 0.9, 1)
+    return deal_folds(release_hairpins(records, ["dme", "dsi", "lmi", "ath"]), 5, 0.8, 0.9, 1)
 
 
 def members(pool, *codes):

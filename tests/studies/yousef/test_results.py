@@ -85,13 +85,16 @@ def test_published_numbers_meet_ours(tables, rankings):
 
 
 def test_claims_follow_planted_effects(tables, rankings):
-    claims = judge_claims(dict.fromkeys(EXPERIMENTS, tables["measures"]), rankings["ranking"], 0.05)
+    curves = pd.DataFrame({"protocol": np.repeat(PROTOCOLS, 3), "needed": [90, 100, 110, 400, 500, 600]})
+    claims = judge_claims(dict.fromkeys(EXPERIMENTS, tables["measures"]), rankings["ranking"], curves, 0.05)
     verdicts = claims[claims["protocol"] == STRICT].set_index("claim")["verdict"]
     assert verdicts["k-mers do as well as the set 'kmers+it'"] == "holds"
     assert verdicts["k-mers do as well as the set 'kmers+motifs'"] == "does not hold"
     assert verdicts["Accuracy grows with distance"] == "holds"
     assert verdicts["Accuracy grows with size"] == "does not hold"
     assert verdicts["Markov features rank first"] == "holds"
+    size = claims[claims["claim"] == "About 100 hairpins are needed"]
+    assert size["verdict"].tolist() == ["holds", "does not hold"]
 
 
 def pairs_with_sisters(*sisters):

@@ -1,3 +1,4 @@
+import math
 from collections import Counter
 
 import pytest
@@ -43,6 +44,18 @@ def test_the_larger_taxon_gives_up_the_smaller():
     assert compared("Rodentia", "mmu").positive == ("Rodentia without mmu", ("cgr", "rno"))
 
 
+def test_an_own_file_is_dealt_with_its_opponent_alone_and_moves_no_other_taxon():
+    table1 = {"taxa": ["newt"], "against": ["wet", "cel"], "also": []}
+    groups = DEFAULTS["groups"] | {"wet": ["newt", "xtr"]}
+    plan = read_plan(DEFAULTS | {"fasta": {"newt": "a.fa"}, "groups": groups, "table1": table1})
+    assert {folder: pool.species for folder, pool in plan.own_pools.items()} == {
+        "newt-wet_without_newt": ["newt", "xtr"],
+        "newt-cel": ["newt", "cel"],
+    }
+    assert plan.dealt["cel"] == read_plan(DEFAULTS).dealt["cel"] != plan.dealt["newt-cel/cel"]
+    assert math.isnan(plan.comparisons["newt-cel"].distance)
+
+
 def test_distance_grows_along_the_lineage():
     others = ["Cercopithecidae", "Rodentia", "Aves", "Pisces", "Hexapoda", "Fabaceae", "Viruses"]
     distances = [compared("Hominidae", other).distance for other in others]
@@ -59,6 +72,9 @@ def test_distance_grows_along_the_lineage():
         ("hsa", "mmu", {"species": ["has"]}, "yousef.species.*did you mean 'hsa'"),
         ("hsa", "mmu", {"species": ["hsa"]}, "no species of mmu is in yousef.species"),
         ("hsa", "Homo sapiens", {}, "share hsa"),
+        ("nwet", "hsa", {"fasta": {"newt": "a.fa"}}, "did you mean 'newt'"),
+        ("hsa", "mmu", {"fasta": {"hsa": "a.fa"}}, "yousef.fasta: 'hsa' is also a miRBase code"),
+        ("hsa", "mmu", {"fasta": {"Aves": "a.fa"}}, "yousef.fasta: 'Aves' is also"),
         ("hsa", "hsa", {}, "against itself"),
         ("Hominidae", "NCBI Hominidae", {"groups": {"Hominidae": ["hsa", "mmu"]}}, "share hsa"),
         ("a b", "a-b", {"groups": DEFAULTS["groups"] | {"a b": ["hsa"], "a-b": ["mmu"]}}, "share a folder"),

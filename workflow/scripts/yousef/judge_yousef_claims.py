@@ -13,6 +13,6 @@ if TYPE_CHECKING:
 start_job(snakemake.log[0])
 files, output = snakemake.input, snakemake.output
 measures = {name: read_table(files[name]) for name in EXPERIMENTS}
-ranking = read_table(files.ranking)
+ranking, curves = read_table(files.ranking), read_table(files.curves)
 write_table(beside_paper(read_table(files.published), measures, ranking), output.numbers)
-write_table(judge_claims(measures, ranking, snakemake.params.alpha), output.claims)
+write_table(judge_claims(measures, ranking, curves, snakemake.params.alpha), output.claims)

@@ -9,6 +9,7 @@ from crossmir.features.markov import MARKOV_NAMES
 from crossmir.stats.intervals import Evidence, correlation_of, mean_of, share_of
 from crossmir.studies.claims import Judgement, judge
 from crossmir.studies.yousef.design import FEATURE_SETS, KMERS, PROTOCOLS, PUBLISHED
+from crossmir.studies.yousef.learning_curve import judge_size
 from crossmir.studies.yousef.summaries import PAIR
 
 NEGLIGIBLE = 2
@@ -41,7 +42,9 @@ def _our_number(row: Any, results: pd.DataFrame, protocol: str) -> float:
     return values.max() - values.min() if row.statistic == "range" else values.agg(row.statistic)
 
 
-def judge_claims(measures: Mapping[str, pd.DataFrame], ranking: pd.DataFrame, alpha: float) -> pd.DataFrame:
+def judge_claims(
+    measures: Mapping[str, pd.DataFrame], ranking: pd.DataFrame, curves: pd.DataFrame, alpha: float
+) -> pd.DataFrame:
     """Return a verdict on each claim under each protocol. A comparison is the unit of every interval."""
     rows = []
     for protocol in PROTOCOLS:
@@ -49,7 +52,10 @@ def judge_claims(measures: Mapping[str, pd.DataFrame], ranking: pd.DataFrame, al
             table[(table["protocol"] == protocol) & table["in_mean"]]
             for table in (measures["table1"], measures["fig2"])
         )
-        judgements = _judgements(clades, insects, ranking[ranking["protocol"] == protocol], alpha)
+        judgements = [
+            *_judgements(clades, insects, ranking[ranking["protocol"] == protocol], alpha),
+            judge_size(curves.loc[curves["protocol"] == protocol, "needed"], alpha),
+        ]
         rows += [{"protocol": protocol, **judgement._asdict()} for judgement in judgements]
     return pd.DataFrame(rows)
 

@@ -1,5 +1,6 @@
 """From the names in the config to sets of species, and the comparisons between them."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -18,7 +19,7 @@ Settings = Mapping[str, Any]
 
 
 class Side(NamedTuple):
-    """One class of a comparison: a taxon's name and its species codes."""
+    """A class of a comparison: a taxon's name and species codes, among which own files stand by name."""
 
     name: str
     species: tuple[str, ...]
@@ -27,6 +28,47 @@ class Side(NamedTuple):
     def folder(self) -> str:
         """The name as part of a path."""
         return re.sub(r"\W+", "_", self.name)
+
+    @property
+    def is_own(self) -> bool:
+        """Whether some of its hairpins come from the user's files."""
+        return any(code not in lineages() for code in self.species)
+
+
+class Pool(NamedTuple):
+    """Taxa whose hairpins are dealt into folds together."""
+
+    sides: tuple[Side, ...]
+
+    @property
+    def folder(self) -> str:
+        """The names as part of a path."""
+        return "-".join(side.folder for side in self.sides)
+
+    @property
+    def species(self) -> list[str]:
+        """The codes of all its taxa."""
+        return [code for side in self.sides for code in side.species]
+
+
+def own_pool(*sides: Side) -> Pool | None:
+    """Return the pool of taxa that meet, or None if the release's folds serve them.
+
+    An own hairpin may link two of the release's folds, so its taxon cannot be added to those.
+    """
+    return Pool(sides) if any(side.is_own for side in sides) else None
+
+
+class DealtSide(NamedTuple):
+    """A taxon in the folds of its own pool, or of the release."""
+
+    side: Side
+    pool: Pool | None
+
+    @property
+    def folder(self) -> str:
+        """Where its hairpins and motifs are kept."""
+        return f"{self.pool.folder}/{self.side.folder}" if self.pool else self.side.folder
 
 
 class Comparison(NamedTuple):
@@ -41,8 +83,15 @@ class Comparison(NamedTuple):
         return f"{self.positive.folder}-{self.negative.folder}"
 
     @property
+    def dealt(self) -> list[DealtSide]:
+        """Its positive and its negative taxon, in the folds that they share."""
+        return [DealtSide(side, own_pool(*self)) for side in self]
+
+    @property
     def distance(self) -> float:
         """NCBI nodes from the positive taxon up to where a negative species joins it, on average."""
+        if own_pool(*self):
+            return math.nan
         ours = self.positive.species
         depths = [len(common_lineage([*ours, code])) for code in self.negative.species]
         return len(common_lineage(ours)) - sum(depths) / len(depths)
@@ -76,14 +125,28 @@ class Plan(NamedTuple):
         """The distinct taxa of the comparisons, by folder."""
         return {side.folder: side for pair in self.comparisons.values() for side in pair}
 
+    @property
+    def dealt(self) -> dict[str, DealtSide]:
+        """The taxa of the comparisons, once for each set of folds that they are in, by folder."""
+        return {dealt.folder: dealt for pair in self.comparisons.values() for dealt in pair.dealt}
+
+    @property
+    def own_pools(self) -> dict[str, Pool]:
+        """The pools besides the release, by folder."""
+        pools = [*(dealt.pool for dealt in self.dealt.values()), own_pool(self.null_taxon)]
+        return {pool.folder: pool for pool in pools if pool}
+
 
 def read_plan(settings: Settings) -> Plan:
     """Resolve every name in the ``yousef`` settings, or say which one is wrong."""
     for code in settings["species"]:
         if code not in lineages():
             raise DataError(f"yousef.species: {code!r} is not a miRBase code; {_hint(code, [*lineages()])}")
+    for name in settings["fasta"]:
+        if name in lineages() or name in settings["groups"]:
+            raise DataError(f"yousef.fasta: {name!r} is also a miRBase code or a group; rename it.")
     for name in settings["groups"]:
-        _species(name, settings["groups"], f"groups.{name}")
+        _species(name, settings["groups"], settings["fasta"], f"groups.{name}")
     experiments = {}
     for name in EXPERIMENTS:
         asked = settings[name]
@@ -119,20 +182,26 @@ def _without(side: Side, part: Side) -> Side:
 
 
 def _side(name: str, settings: Settings, setting: str) -> Side:
-    species = _species(name, settings["groups"], setting) & set(settings["species"] or lineages())
+    allowed = {*(settings["species"] or lineages()), *settings["fasta"]}
+    species = _species(name, settings["groups"], settings["fasta"], setting) & allowed
     if not species:
         raise DataError(f"yousef.{setting}: no species of {name} is in yousef.species; add one there.")
     return Side(name, tuple(sorted(species)))
 
 
-def _species(name: str, groups: Mapping[str, list[str]], setting: str) -> set[str]:
+def _species(name: str, groups: Mapping[str, list[str]], files: Mapping[str, str], setting: str) -> set[str]:
+    if name in files:
+        return {name}
     if name in groups:
         others = {other: members for other, members in groups.items() if other != name}
-        return set().union(*(_species(member, others, f"groups.{name}") for member in groups[name]))
+        return set().union(*(_species(member, others, files, f"groups.{name}") for member in groups[name]))
     if species := _clades().get(name.removeprefix(NCBI_PREFIX)):
         return species
-    hint = _hint(name, [*_clades(), *groups])
-    raise DataError(f"yousef.{setting}: {name!r} is no species code, group or NCBI name in miRBase; {hint}")
+    hint = _hint(name, [*_clades(), *groups, *files])
+    raise DataError(
+        f"yousef.{setting}: {name!r} is no species code, group or NCBI name in miRBase, "
+        f"nor in yousef.fasta; {hint}"
+    )
 
 
 @cache

@@ -1,7 +1,7 @@
-"""Yousef Figures 1 and 2, with a panel for each protocol."""
+"""Yousef Figures 1 and 2 and the learning curve, with a panel for each protocol."""
 
 from collections.abc import Iterator
-from itertools import cycle
+from itertools import cycle, product
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -16,6 +16,7 @@ from crossmir.studies.report.style import (
     MUTED,
     ORANGE,
     PURPLE,
+    RULE,
     SKY,
     VERMILION,
     add_legend,
@@ -24,6 +25,7 @@ from crossmir.studies.report.style import (
     styled,
 )
 from crossmir.studies.yousef.design import CHANCE, INFORMATION, PUBLISHED, STRICT
+from crossmir.studies.yousef.learning_curve import ABOUT_100, ENOUGH, SIZES
 
 TITLES = {STRICT: "Strict", PUBLISHED: "Published style (optimistic)"}
 TOP_RANKS = 100
@@ -89,4 +91,38 @@ def draw_size_effect(measures: pd.DataFrame) -> Figure:
     if not points["in_mean"].all():
         handles.append(Line2D([], [], ls="", marker="D", color=MUTED, label="Pooled clade"))
     add_legend(figure, handles, f"Against {', '.join(points['positive'].unique())}")
+    return figure
+
+
+@styled()
+def draw_learning_curves(curves: pd.DataFrame) -> Figure:
+    """Draw each comparison's accuracy against the hairpins per taxon, and mark where they are enough."""
+    figure = new_figure(10, 4.8)
+    several = curves["positive"].nunique() > 1
+    curves = curves.assign(pair=(curves["positive"] + " against " if several else "") + curves["negative"])
+    # Where a comparison can be judged, those that cannot recede.
+    judged = curves.dropna(subset="needed")
+    named = (judged if len(judged) else curves)["pair"].unique()
+    looks = product(["-", "--", ":"], [BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY])
+    styles = dict(zip(named, cycle(looks)))
+    for axes, rows in _protocol_panels(figure, curves):
+        axes.axvspan(*ABOUT_100, color=RULE, alpha=0.4, lw=0)
+        accuracies = rows[list(map(str, SIZES))].to_numpy(float)
+        for pair, needed, curve in zip(rows["pair"], rows["needed"], accuracies, strict=True):
+            if pair in styles:
+                line, colour = styles[pair]
+                axes.plot(SIZES, curve, ls=line, marker=".", color=colour, lw=1.4, ms=4, zorder=3)
+                enough = CHANCE + ENOUGH * (curve[-1] - CHANCE)
+                axes.plot(needed, enough, "D", color=colour, ms=7, mec="white", zorder=4)
+            else:
+                axes.plot(SIZES, curve, color=MUTED, lw=0.6, alpha=0.6)
+        axes.axhline(CHANCE, color=MUTED, ls="--", lw=0.8)
+        axes.set(xlabel="Hairpins per taxon", ylabel="Accuracy on k-mers (%)", xlim=(10, 1000))
+    handles = [Line2D([], [], ls=line, color=colour, label=pair) for pair, (line, colour) in styles.items()]
+    if len(named) < curves["pair"].nunique():
+        handles.append(Line2D([], [], color=MUTED, lw=0.6, label="The others"))
+    if len(judged):
+        handles.append(Line2D([], [], ls="", marker="D", color=MUTED, label="Hairpins needed"))
+    title = "Comparison" if several else f"{curves['positive'].iloc[0]} against"
+    figure.legend(handles=handles, title=title, loc="outside right upper", alignment="left", handlelength=2.2)
     return figure
