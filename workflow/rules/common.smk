@@ -5,7 +5,15 @@ from crossmir.datasets.sources import is_address
 from crossmir.datasets.taxonomy import TAXONOMY
 from crossmir.paths import project_file
 from crossmir.studies.genome.inputs import check_taxa, reference_files
-from crossmir.studies.report.contents import LOPES, PROVENANCE, REPORT_SOURCES, YOUSEF, Entry
+from crossmir.studies.report.contents import (
+    LOPES,
+    PROVENANCE,
+    RECORDED_RUN,
+    REPORT_SOURCES,
+    STUDIES,
+    YOUSEF,
+    Entry,
+)
 
 
 pathvars:
@@ -118,14 +126,49 @@ def reported(study, section, title, caption, show, link=(), optional=False):
     return [report(f"<results>/{file}", labels=labels[file], **place) for file in entry.files]
 
 
+def files_of(entries):
+    """The files of some results, marked for `snakemake --report`."""
+    return [file for entry in entries for file in getattr(rules, entry.name).input if not callable(file)]
+
+
 def results_of(study):
-    """The files that a study's targets report."""
-    entries = [entry for entry in REPORTED if entry.study == study and not entry.optional]
-    return [file for entry in entries for file in getattr(rules, entry.name).input]
+    """The files that a study's target makes."""
+    return files_of(entry for entry in REPORTED if entry.study == study and not entry.optional)
+
+
+def asked_for(studies):
+    """The results that a page on some studies shows: the optional ones only if they are among the targets."""
+    targets = workflow.dag_settings.targets
+    return [
+        entry
+        for entry in REPORTED
+        if entry.study in studies and (not entry.optional or getattr(rules, entry.name).rule.name in targets)
+    ]
+
+
+def study_entries(wildcards):
+    """The results on one study's page, which lists that study's sources alone."""
+    (sources,) = asked_for([PROVENANCE])
+    own_sources = sources._replace(show=(f"{wildcards.study}/sources.tsv",))
+    return [*asked_for([STUDY_NAMED[wildcards.study]]), own_sources]
+
+
+def page_files(entries):
+    """All that a page is made from."""
+    recorded = [RECORDED_RUN / file for entry in entries for file in entry.tables]
+    shipped = [*sorted(REPORT_SOURCES.iterdir()), TAXONOMY, *filter(Path.is_file, recorded)]
+    return [*(f"<results>/{file}" for entry in entries for file in entry.files), *map(str, shipped)]
+
+
+def finished_files(wildcards):
+    """The files of every result that has been made; if there is none, those that Snakemake will miss."""
+    finished = [entry for entry in REPORTED if all(Path(file).exists() for file in files_of([entry]))]
+    return files_of(finished) or results_of(LOPES)
 
 
 def name_report():
-    """Say where the report is, if this run asked for it."""
-    page = rules.write_report.output.page
-    if any(page in job.output for job in workflow.dag.jobs):
-        print(f"Open the report: {Path(page).resolve()}")
+    """Say where the reports are that this run asked for; that of both studies stands for the others."""
+    for writer in (rules.write_report, rules.write_study_report):
+        if pages := sorted(job.output.page for job in workflow.dag.jobs if job.rule is writer.rule):
+            print(*(f"Open the report: {Path(page).resolve()}" for page in pages), sep="\n")
+            return

@@ -14,6 +14,7 @@ OWN_RULES = [one for one in workflow.rules if one.module_globals is globals()]
 # A download is named for its address, so neither new code nor a lost record is a reason to repeat it.
 follow_fingerprints([one for one in OWN_RULES if one is not rules.download_source.rule], workflow)
 snakemake_patches.ignore_script_date(rules.download_source.rule)
+snakemake_patches.report_by_default(rules.finished_results.rule, instead_of="all")
 
 if os.environ.get(BRIEF_VARIABLE):
     show_brief_progress(when_nothing_to_do=name_report)

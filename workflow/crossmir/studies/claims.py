@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from crossmir.stats.intervals import Evidence
 
+HOLDS, FAILS, UNCLEAR = "holds", "does not hold", "unclear"
+
 
 class Judgement(NamedTuple):
     """A row of a claims table."""
@@ -31,11 +33,11 @@ def judge(
     'does not hold'
     """
     if above < evidence.low and evidence.high < below:
-        verdict = "holds"
+        verdict = HOLDS
     elif evidence.high <= above or below <= evidence.low:
-        verdict = "does not hold"
+        verdict = FAILS
     else:
-        verdict = "unclear"
+        verdict = UNCLEAR
     bounds = [
         f"{word} {bound:g}" for word, bound in (("above", above), ("below", below)) if math.isfinite(bound)
     ]

@@ -1,4 +1,4 @@
-"""Write the run's results as one HTML page."""
+"""Write a run's results, or one study's, as one HTML page."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,6 +11,5 @@ if TYPE_CHECKING:
 
 start_job(snakemake.log[0])
 page = Path(snakemake.output.page)
-page.write_text(
-    render_page(snakemake.params.entries, page.parent, snakemake.params.settings), encoding="utf-8"
-)
+results = page.parent.parent if snakemake.wildcards.get("study") else page.parent
+page.write_text(render_page(snakemake.params.entries, results, snakemake.params.settings), encoding="utf-8")

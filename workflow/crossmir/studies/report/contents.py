@@ -6,6 +6,7 @@ from typing import NamedTuple
 from crossmir.paths import project_file
 
 REPORT_SOURCES = project_file("workflow", "report")
+RECORDED_RUN = project_file("results", "reference", "study")
 
 
 class Study(NamedTuple):
@@ -28,8 +29,9 @@ STUDIES = (LOPES, YOUSEF, PROVENANCE)
 class Entry(NamedTuple):
     """One result. Its name is a target, and that of its caption's ``.rst`` file.
 
-    `show` lists the PNG figures and TSV tables to embed, and `link` further files, all relative to the
-    run's results folder. An `optional` result is made and reported only if its target is named.
+    `show` lists the PNG figures and TSV tables to display, and `link` further files to attach, all relative
+    to the run's results folder. An `optional` result is made and reported only if its target is named.
+    A table with the columns claim and verdict also goes into the summary.
     """
 
     study: Study
@@ -44,6 +46,16 @@ class Entry(NamedTuple):
     def files(self) -> tuple[str, ...]:
         """All files of the result."""
         return self.show + self.link
+
+    @property
+    def figures(self) -> list[str]:
+        """The images to display."""
+        return [file for file in self.show if file.endswith(".png")]
+
+    @property
+    def tables(self) -> list[str]:
+        """Its tables, displayed or not."""
+        return [file for file in self.files if file.endswith(".tsv")]
 
 
 def in_reading_order(entries: Iterable[Entry]) -> list[Entry]:
