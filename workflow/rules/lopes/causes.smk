@@ -1,12 +1,12 @@
 # What lies behind the accuracies? The default target asks for none of these.
 
 from crossmir.datasets.catalogue import IN_MIRGENEDB
-from crossmir.studies.lopes.causes.sources import CURATED_PRECURSORS, KNOWN_HAIRPINS, genome_sources
+from crossmir.studies.lopes.causes.sources import CURATED_PRECURSORS, KNOWN_HAIRPINS, genomes_of
 
 CURATED_SPECIES = [code for code in SPECIES if code in IN_MIRGENEDB]
-GENOME_FILES = {
+STEM_LOOP_GENOMES = {
     code: source_file(source, optional=True)
-    for code, source in genome_sources(config["lopes"]["stem_loops"]["genomes"], SPECIES).items()
+    for code, source in genomes_of(config["lopes"]["stem_loops"]["genomes"], SPECIES).items()
 }
 
 
@@ -75,7 +75,7 @@ use rule draw_classifier_ranking as draw_confirmed with:
 rule classify_stem_loops:
     """Apply one species' classifiers that need no shuffles to the stem-loops of its genome."""
     input:
-        genome=lambda wildcards: GENOME_FILES[wildcards.species],
+        genome=lambda wildcards: STEM_LOOP_GENOMES[wildcards.species],
         known=optional_files(KNOWN_HAIRPINS),
         samples=rules.draw_hairpins.output.samples,
         features=rules.extract_features.output.features,
@@ -102,7 +102,7 @@ rule compare_stem_loops:
     input:
         rates=for_species(
             rules.classify_stem_loops.output.rates,
-            GENOME_FILES,
+            STEM_LOOP_GENOMES,
             "no species of the study has a genome; name one, as in "
             "--config 'lopes={stem_loops: {genomes: {dme: dm6.fa.gz}}}'",
         ),

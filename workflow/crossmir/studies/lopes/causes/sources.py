@@ -13,7 +13,7 @@ KNOWN_HAIRPINS = (mirbase(22), CURATED_PRECURSORS)
 _IN_MIRROR = {"cel": "worm", "dme": "fly", "hsa": "human", "ath": "arabidopsis"}
 
 
-def genome_sources(given: Mapping[str, str], studied: Collection[str]) -> dict[str, Source]:
+def genomes_of(given: Mapping[str, str], studied: Collection[str]) -> dict[str, Source]:
     """Return the genomes that the config gives, or else the mirror's, of the study's species in its order."""
     sources = {code: users_file(f"genomes/{code}.fa.gz", place) for code, place in given.items()}
     sources = sources or {code: GENOMES[name] for code, name in _IN_MIRROR.items()}
