@@ -10,7 +10,7 @@ from crossmir.jit import helper, inlined
 from crossmir.sequences.encoding import N
 
 MAX_TARGET_LENGTH = 5_000
-MATCH_SCORE, MISMATCH_SCORE = 2, -3
+MATCH_SCORE, MISMATCH_SCORE, GAP_SCORE = 2, -3, -5
 REACH = 16  # of the band, in diagonals on each side
 BAND = 2 * REACH + 1
 
@@ -19,7 +19,7 @@ BAND = 2 * REACH + 1
 _ROW, _DIFFERENT, _IDENTICAL, _SCORE = 1 << 6, 1 << 19, 1 << 33, 1 << 46
 _MATCH = MATCH_SCORE * _SCORE + _IDENTICAL
 _MISMATCH = MISMATCH_SCORE * _SCORE + _DIFFERENT
-_GAP = -5 * _SCORE + _DIFFERENT
+_GAP = GAP_SCORE * _SCORE + _DIFFERENT
 
 
 @helper

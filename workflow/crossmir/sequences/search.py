@@ -25,14 +25,20 @@ class WordIndex(NamedTuple):
     places: NDArray[np.int32]  # [entry, (target, position)]
 
 
+class Shortlist(NamedTuple):
+    """``[query, place]``, in falling order of shared words. An unused place has target -1."""
+
+    targets: NDArray[np.int32]
+    diagonals: NDArray[np.int32]
+    """Where most shared words lie: their position in the target less that in the query."""
+
+
 class Hits(NamedTuple):
-    """``[query, candidate]``, in falling order of shared words. An unused place has target -1 and zeros."""
+    """The alignments of a shortlist. An unused place has zeros."""
 
     targets: NDArray[np.int32]
     scores: NDArray[np.int32]
     identities: NDArray[np.float32]
-    diagonals: NDArray[np.int32]
-    """Where most shared words lie: their position in the target less that in the query."""
 
 
 def index_words(targets: Packed) -> WordIndex:
@@ -42,26 +48,47 @@ def index_words(targets: Packed) -> WordIndex:
     return WordIndex(targets, starts[:-1], places)
 
 
-def search(index: WordIndex, queries: Packed, limit: int, groups: NDArray[np.integer] | None = None) -> Hits:
-    """Align each query to the ``limit`` targets that share most 10-mers with it, and at least two.
+def shortlist(
+    index: WordIndex, queries: Packed, limit: int, groups: NDArray[np.integer] | None = None
+) -> Shortlist:
+    """Return the ``limit`` targets that share most 10-mers with each query, and at least two.
 
     Ties go to a target of the query's length, then to the earliest. If targets have ``groups``, numbered
     from 0, only the first of each group is taken, and those of group -1 are passed over.
+    """
+    targets = len(index.packed.starts) - 1
+    groups = np.arange(targets) if groups is None else groups
+    shape = (len(queries.starts) - 1, limit)
+    listed = Shortlist(np.full(shape, -1, np.int32), np.zeros(shape, np.int32))
+    tallies = np.zeros((targets, 3), np.int32)
+    leaders = np.zeros(groups.max(initial=0) + 1, np.int64)
+    scratch = (np.empty(targets, np.int32), np.empty(limit + 1, np.int64))
+    _rank(index, queries, distinct_words(queries), groups.astype(np.int32), tallies, leaders, scratch, listed)
+    return listed
+
+
+def search(index: WordIndex, queries: Packed, limit: int, groups: NDArray[np.integer] | None = None) -> Hits:
+    """Align each query to its :func:`shortlist`.
 
     Identity is identical columns / columns, once the local alignment is continued without gaps until either
     sequence ends. So it is 1 for sequences that differ only in where they were cut. An overlap counts as at
     least half of the shorter sequence.
     """
-    targets = len(index.packed.starts) - 1
-    groups = np.arange(targets) if groups is None else groups
-    shape = (len(queries.starts) - 1, limit)
-    scores, diagonals = np.zeros((2, *shape), np.int32)
-    hits = Hits(np.full(shape, -1, np.int32), scores, np.zeros(shape, np.float32), diagonals)
-    tallies = np.zeros((targets, 3), np.int32)
-    leaders = np.zeros(groups.max(initial=0) + 1, np.int64)
-    scratch = (np.empty(targets, np.int32), np.empty(limit + 1, np.int64), np.empty(BAND + 1, np.int64))
-    _search(index, queries, distinct_words(queries), groups.astype(np.int32), tallies, leaders, scratch, hits)
+    targets, diagonals = shortlist(index, queries, limit, groups)
+    hits = Hits(targets, np.zeros(targets.shape, np.int32), np.zeros(targets.shape, np.float32))
+    _align_all(queries, index.packed, diagonals, np.empty(BAND + 1, np.int64), hits)
     return hits
+
+
+@kernel
+def _align_all(queries: Packed, targets: Packed, diagonals: NDArray, band: NDArray, hits: Hits) -> None:
+    for query in range(len(hits.targets)):
+        own = queries.codes[queries.starts[query] : queries.starts[query + 1]]
+        for place, target in enumerate(hits.targets[query]):
+            if target >= 0:
+                bases = targets.codes[targets.starts[target] : targets.starts[target + 1]]
+                score, identity = align(own, bases, diagonals[query, place], band)
+                hits.scores[query, place], hits.identities[query, place] = score, identity
 
 
 def distinct_words(packed: Packed) -> NDArray[np.int32]:
@@ -106,18 +133,18 @@ _LAST_TARGET = (1 << _TARGET_BITS) - 1
 
 
 @kernel
-def _search(
+def _rank(
     index: WordIndex,
     queries: Packed,
     words: NDArray,
     groups: NDArray,
     tallies: NDArray,
     leaders: NDArray,
-    scratch: tuple[NDArray, NDArray, NDArray],
-    hits: Hits,
+    scratch: tuple[NDArray, NDArray],
+    listed: Shortlist,
 ) -> None:
-    touched, ranks, band = scratch
-    codes, starts = index.packed
+    touched, ranks = scratch
+    starts = index.packed.starts
     for query in range(len(queries.starts) - 1):
         first, end = queries.starts[query], queries.starts[query + 1]
         met = touched[: tally_words(index, words[first:end], tallies, touched)]
@@ -130,10 +157,7 @@ def _search(
             tallies[target, SHARED] = tallies[target, LEAD] = 0
         for place in range(_take_leaders(met, groups, leaders, ranks)):
             target = _LAST_TARGET - (ranks[place] & _LAST_TARGET)
-            bases = codes[starts[target] : starts[target + 1]]
-            score, identity = align(queries.codes[first:end], bases, tallies[target, DIAGONAL], band)
-            hits.targets[query, place], hits.diagonals[query, place] = target, tallies[target, DIAGONAL]
-            hits.scores[query, place], hits.identities[query, place] = score, identity
+            listed.targets[query, place], listed.diagonals[query, place] = target, tallies[target, DIAGONAL]
 
 
 @inlined
