@@ -79,7 +79,8 @@ def test_what_reads_the_taxonomy_depends_on_it(finished):
 def test_every_result_in_the_report_is_a_target_with_one_caption(finished):
     page = (finished[0] / "results" / "tiny" / "report.html").read_text(encoding="utf-8")
     shown = re.findall(r'<(?:article|section) id="(\w+)"', page)
-    assert sorted(["run", *shown]) == sorted(path.stem for path in REPORT_SOURCES.glob("*.rst"))
+    optional = "lopes_confirmed", "lopes_methods", "lopes_stem_loops", "lopes_triplets"
+    assert sorted(["run", *shown, *optional]) == sorted(path.stem for path in REPORT_SOURCES.glob("*.rst"))
     assert "Nothing to be done" in snakemake(finished[0], *shown, "-n")
 
 

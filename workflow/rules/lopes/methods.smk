@@ -148,4 +148,5 @@ rule lopes_methods:
                 "lopes/tables/methods.tsv",
                 "lopes/tables/methods_by_species.tsv",
             ],
+            optional=True,
         ),
