@@ -224,6 +224,14 @@ def test_a_gene_in_its_flanks_is_not_named_for_a_relative_with_longer_ends(name,
     assert row[["nearest", "identity", "evidence"]].tolist() == [name, 1, "known"]
 
 
+def test_matures_lie_in_order_whatever_arm_the_reference_gives_them():
+    names = ["lus-MIR395d", "bbe-mir-133", "bbe-mir-278", "dan-mir-288", "sha-mir-26a", "gra-MIR8732"]
+    for name, row in zip(names, predict(list(map(hairpin, names))).itertuples(), strict=True):
+        assert row.evidence == "known"
+        precursor = hairpin(name)[int(row.start) - 1 : int(row.end)]
+        assert re.fullmatch(f"{row.mature_5p}.+{row.mature_3p}", precursor), name
+
+
 def test_the_reference_is_blamed_only_for_entries_that_it_doubts():
     halved, doubtful = predict([hairpin("hsa-mir-21")[:40], hairpin("hsa-mir-619")])["reason"]
     assert "weak stem" in halved

@@ -7,7 +7,7 @@ from crossmir.datasets.reference import load_reference
 from crossmir.errors import DataError
 from crossmir.models.detector.model import load_detector
 from crossmir.models.genome.copies import count_copies
-from crossmir.models.genome.loci import rank_loci
+from crossmir.models.genome.loci import merge_hits, rank_loci
 from crossmir.models.genome.pieces import cut_contig
 from crossmir.models.genome.search import genome_judge, search_genome
 from crossmir.sequences.strands import reverse_complement
@@ -118,3 +118,9 @@ def test_contigs_need_distinct_names(saved):
 def test_ambiguous_bases_are_copies_of_nothing():
     stem = random_bases(40)
     assert count_copies(["U" * 60, "N" * 60, stem + "N" * 60, "A" * 60]).tolist() == [2, 1, 1, 2]
+
+
+@pytest.mark.parametrize(("shared", "kept"), [(5, 2), (21, 1)])
+def test_neighbours_may_share_a_few_bases_but_not_a_mature(shared, kept):
+    hits = pd.DataFrame({"start": [0, 100 - shared], "end": [100, 200], "log_ratio": [9, 8], "support": 0})
+    assert len(merge_hits(hits.assign(contig_number=1, strand="+"))) == kept

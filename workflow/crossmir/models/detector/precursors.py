@@ -8,7 +8,15 @@ from crossmir.datasets.reference import Reference, nearest_hairpins
 from crossmir.models.detector.homology import ARMS
 from crossmir.models.detector.judge import Verdicts
 from crossmir.models.detector.ladders import NOWHERE
-from crossmir.models.detector.reading import CUTS, LAST_5P, START_3P, Rows, place_cuts, precursor_spans
+from crossmir.models.detector.reading import (
+    CUTS,
+    LAST_5P,
+    START_3P,
+    Rows,
+    find_footing,
+    place_cuts,
+    precursor_spans,
+)
 from crossmir.sequences.encoding import Packed, cut_out, decode, unpack
 
 KNOWN, HOMOLOGUE, STRUCTURE = "known", "homologue", "structure"
@@ -94,6 +102,13 @@ def _find_all(matures: NDArray, surroundings: list[str], near: Rows) -> Rows:
     return np.array(found, np.int64).reshape(-1, len(ARMS))
 
 
+def _arms_at(verdicts: Verdicts, sites: Rows, starts: Rows) -> Rows:
+    """Return the arm of its site's stem-loop that holds each of ``[site, mature]``, or ``NOWHERE``."""
+    rows, kingdoms = (verdicts.sites[name].to_numpy()[sites].repeat(2) for name in ("stem_loop", "kingdom"))
+    arms = find_footing(verdicts.reading, rows, kingdoms, starts.ravel()).arms
+    return np.where(starts == NOWHERE, NOWHERE, arms.reshape(starts.shape))
+
+
 def _lies_beside(hairpin: str, text: str, centre: int) -> bool:
     """Tell whether pieces of a hairpin occur in a text, but nowhere so that it would cover ``centre``."""
     pieces = {at: hairpin[at : at + _PROBE] for at in range(0, len(hairpin) - _PROBE + 1, _PROBE)}
@@ -144,11 +159,19 @@ def describe_precursors(
     known = (nearest["identity"].to_numpy() >= _SAME_HAIRPIN) & (mismatches == 0).any(axis=1)
 
     namesakes = np.where(known[:, None], texts["own_matures"][hairpins], matures)
-    sequences = texts["mature_sequence"][namesakes]
-    held = _find_all(
-        sequences, unpack(around), located[["start_5p", "start_3p"]].to_numpy() - firsts[:, None]
+    expected = located[["start_5p", "start_3p"]].to_numpy() - firsts[:, None]
+    held = _find_all(texts["mature_sequence"][namesakes], unpack(around), expected)
+    # The reference may fold a hairpin otherwise, or misname its arms.
+    arms = _arms_at(
+        verdicts, sites, np.where(known[:, None] & (held != NOWHERE), held + firsts[:, None], NOWHERE)
     )
-    own = known[:, None] & (held != NOWHERE)
+    swapped = (arms == [1, 0]).any(axis=1) & (arms != [0, 1]).all(axis=1)
+    for pairs in namesakes, held, arms:
+        pairs[swapped] = pairs[swapped, ::-1]
+    sequences, own = (
+        texts["mature_sequence"][namesakes],
+        known[:, None] & (held != NOWHERE) & (arms != [1, 0]),
+    )
     starts, matures = np.where(own, held + firsts[:, None], starts), np.where(own, namesakes, matures)
     lengths = np.where(own, np.vectorize(len, otypes=[int])(sequences), texts["usual_length"][matures])
     located[known] = locate(verdicts, sites[known], _pins(packed, starts[known], lengths[known])).to_numpy()

@@ -36,7 +36,7 @@ COLUMNS = (
     *("mature_5p", "mature_3p", "guide", "evidence", "structure_probability"),
 )
 
-_MOST_OVERLAP = 0.25  # of the shorter; precursors in a cluster can share a few flanking bases
+_MOST_OVERLAP = 10  # bases; neighbours in a cluster may seem to share a few, but never a mature
 _BUCKET = 1024  # longer than any precursor
 _BASES_AT_ONCE = 400_000
 
@@ -52,7 +52,7 @@ def merge_hits(hits: pd.DataFrame) -> pd.DataFrame:
     kept = np.zeros(len(ranked), bool)
     for row, (contig, start, end) in enumerate(ranked[["contig_number", "start", "end"]].to_numpy().tolist()):
         near = (other for step in (-1, 0, 1) for other in taken.get((contig, start // _BUCKET + step), ()))
-        if all(min(end, e) - max(start, s) <= _MOST_OVERLAP * min(end - start, e - s) for s, e in near):
+        if all(min(end, e) - max(start, s) <= _MOST_OVERLAP for s, e in near):
             taken[contig, start // _BUCKET].append((start, end))
             kept[row] = True
     return ranked[kept].drop(columns="merit").reset_index(drop=True)
