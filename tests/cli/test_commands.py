@@ -72,7 +72,7 @@ def test_compressed_standard_input_to_a_compressed_file(tmp_path):
     [
         (["fold"], 2, "Missing argument"),
         (["fold", SAMPLE, "--threads", "0"], 2, "--threads"),
-        (["features", SAMPLE, "--set", "FS9"], 2, "choose from FS1"),
+        (["features", SAMPLE, "--set", "FS9"], 2, "The sets are FS1"),
         (["run", "--configfile"], 2, "--configfile"),
         (["predict", SAMPLE, "--model", ""], 2, "an argument is empty"),
         (["run", "--quick", "--configfile", project_file("config", "config.yaml")], 2, "would undo --quick"),
