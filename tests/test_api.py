@@ -45,5 +45,5 @@ def test_mistakes_are_named():
         fold(STEM)
     with pytest.raises(TypeError, match="sequence 2: expected text"):
         fold([STEM, float("nan")])
-    with pytest.raises(DataError, match="choose from FS1"):
+    with pytest.raises(DataError, match="The sets are FS1"):
         features([STEM], "FS9")

@@ -21,5 +21,7 @@ own = [
 ]
 hairpins = release_hairpins(read_source(params.source, files.hairpins), params.species)
 write_table(
-    deal_folds(pd.concat([hairpins, *own], ignore_index=True), **params.settings), snakemake.output.pool
+    deal_folds(pd.concat([hairpins, *own], ignore_index=True), **params.settings),
+    snakemake.output.pool,
+    for_people=False,
 )
