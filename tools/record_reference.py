@@ -19,7 +19,7 @@ from crossmir.paths import project_file
 from crossmir.tables import write_table
 
 TARGETS = {
-    "study": ["all", "lopes_confirmed", "lopes_stem_loops", "lopes_triplets"],
+    "study": ["all", "lopes_confirmed", "lopes_methods", "lopes_stem_loops", "lopes_triplets"],
     "models": ["models", "model_benchmarks"],
 }
 CONFIGS = {"study": ["mirror.yaml", "detector_design.yaml"], "models": ["mirror.yaml"]}
