@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 
 from crossmir.pages.candidates import write_candidate_report
-from oracles import package, program
 
 
 @pytest.fixture(scope="session")
@@ -38,17 +37,6 @@ def render(markup):
         return file.getvalue()
 
     return render
-
-
-# Playwright runs an event loop for as long as it lives, which would keep other tests from starting theirs.
-@pytest.fixture(scope="module")
-def browser():
-    package("playwright")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        flags = ["--disable-gpu", "--disable-quic"]
-        yield playwright.chromium.launch(executable_path=program("chromium"), args=flags)
 
 
 @pytest.fixture(scope="module")

@@ -81,6 +81,7 @@ def test_the_wheel_holds_the_workflow_where_an_installation_looks_for_it(tmp_pat
     assert [name for name in names if not name.startswith("crossmir/")] == []
     needed = "Snakefile", "config/quick.yaml", "resources/models/detector.npz"
     needed += "workflow/rules/lopes/data.smk", "profiles/default/config.yaml"
+    needed += "results/reference/study/lopes/tables/claims.tsv", "resources/near_copy_groups.npz"
     assert {f"crossmir/project/{name}" for name in needed} <= names
 
 

@@ -14,7 +14,7 @@ from crossmir.paths import project_file
 from crossmir.studies.report.contents import LOPES, PROVENANCE, RECORDED_RUN, YOUSEF, Entry
 from crossmir.studies.report.page import render_page
 from crossmir.tables import write_table
-from oracles import package, program
+from oracles import program
 
 # Every value is unique, so a printed page can be searched for it.
 NUMBERED = {
@@ -57,20 +57,14 @@ def results(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def opened(results, tmp_path_factory):
-    package("playwright")
-    from playwright.sync_api import sync_playwright
-
+def opened(browser, results, tmp_path_factory):
     config = yaml.safe_load(project_file("config", "config.yaml").read_bytes())
     config["lopes"]["repetitions"] = 3
     page = tmp_path_factory.mktemp("mail") / "report.html"
     page.write_text(render_page(ENTRIES, results, config), encoding="utf-8")
-    with sync_playwright() as playwright:
-        tab = playwright.chromium.launch(
-            executable_path=program("chromium"), args=["--disable-gpu"]
-        ).new_page()
-        tab.goto(page.as_uri())
-        yield tab
+    tab = browser.new_page()
+    tab.goto(page.as_uri())
+    return tab
 
 
 @pytest.fixture
