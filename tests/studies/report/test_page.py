@@ -85,7 +85,7 @@ def test_a_small_run_explains_unclear_and_quotes_the_recorded_run(tmp_path):
     ("scopes", "columns", "lines"),
     [
         ({"scope": ["x", "y", "x"], "claim": ["A", "A", "B"]}, ["x", "y"], ["A", "B"]),
-        ({"claim": "A", "method": ["x", "y", "z"]}, [""], ["A (x)", "A (y)", "A (z)"]),
+        ({"claim": "A", "method": ["x", "y", "z"]}, [""], ["x: A", "y: A", "z: A"]),
         ({"claim": ["A", "A", "B"], "n": [1, 2, 3]}, [""], ["A", "A: second", "B"]),
     ],
 )

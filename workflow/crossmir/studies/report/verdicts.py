@@ -55,7 +55,7 @@ def gather_verdicts(table: pd.DataFrame, recorded: pd.DataFrame | None) -> Verdi
     many = len(scopes) > _MOST_COLUMNS
     claims: dict[str, dict[str, Verdict]] = {}
     for (claim, scope), verdict in ours.items():
-        line, column = (f"{claim} ({scope})" if scope else claim, "") if many else (claim, scope)
+        line, column = (f"{scope}: {claim}" if scope else claim, "") if many else (claim, scope)
         claims.setdefault(line, {})[column] = Verdict(verdict, theirs.get((claim, scope)))
     return Verdicts([""] if many else scopes, claims)
 
