@@ -28,6 +28,8 @@ def test_rows_of_one_name_add_libraries(read, separator, encoding):
     [
         (HEADER, "no row under the header"),
         ("name\tgenome\tspecies\tread\n", "did you mean 'reads'"),
+        ("name\tgenome\tspecies\tlibrary\nfly\ta.fa\tdme\tx.fq.gz\n", "line 2: .*'library' is not read"),
+        (HEADER[:-1] + "\treads2\nfly\ta.fa\tdme\tx.fq\ty.fastq\n", "give y.fastq under 'reads'"),
         (HEADER + "fly\t\tdme\n", "line 2: 'genome' is empty"),
         (HEADER + "../fly\ta.fa\tdme\n", "line 2: name: .* letters, digits"),
         (HEADER + "fly\ta.fa\tDrosophilla\n", "line 2: unknown taxon"),

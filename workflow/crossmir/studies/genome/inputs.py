@@ -1,5 +1,6 @@
 """The table of genomes, and the files that the settings of scan and annotate name."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
@@ -14,6 +15,8 @@ from crossmir.errors import DataError
 from crossmir.reads.trimming import parse_adapter
 from crossmir.schemas import load_schema, refuse, schema_problems
 from crossmir.sheets import read_sheet
+
+_LIBRARY = re.compile(r"\S.*\.(fastq|fq)(\.\w+)?", re.IGNORECASE)
 
 
 class Genome(NamedTuple):
@@ -44,6 +47,11 @@ def read_genomes(table: str | None) -> dict[str, Genome]:
             row["name"] = name
         library, earlier = row.pop("reads", None), rows.get(name, {}) if name else {}
         found = [*schema_problems(earlier | row, schema), *_value_problems(row)]
+        found += [
+            f"the column {column!r} is not read; give {cell} under 'reads', in a row of its own."
+            for column, cell in cells.items()
+            if column not in schema["properties"] and _LIBRARY.fullmatch(cell)
+        ]
         found += [
             f"{name!r} has the {column} {earlier[column]!r} already; give this row another name."
             for column, cell in row.items()
