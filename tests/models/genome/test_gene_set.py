@@ -53,6 +53,14 @@ def test_genes_from_reads_alone_are_named_as_novel(tmp_path):
     ]
 
 
+def test_another_duplex_of_the_hairpin_is_no_star_of_the_listed_matures(tmp_path):
+    near_the_loop = {"AGCUGCUAAGCUAUGGAUCCC": 200, "AUUGCAUAUCUCAGGAGCUUU": 20}
+    reads = [write_library(near_the_loop, tmp_path / name) for name in ("leaf.fa", "root.fa")]
+    gene = annotate(write_genome(["ath-MIR159a"], tmp_path / "genome.fa"), reads, species="ath").iloc[0]
+    assert gene[["reads", "reads_5p", "reads_3p"]].tolist() == [440, 0, 0]
+    assert not gene[["star_seen", "meets_plant_criteria"]].any()
+
+
 @pytest.mark.parametrize("with_reads", [False, True])
 def test_a_genome_without_genes_gives_whole_files(tmp_path, with_reads):
     (tmp_path / "genome.fa").write_text(f">a\n{random_bases(300)}\n")

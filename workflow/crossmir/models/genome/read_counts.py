@@ -47,11 +47,14 @@ def count_reads(genes: pd.DataFrame, mapping: Mapping) -> Counted:
     is_new = genes["evidence"] == STRUCTURE
     is_guide = _GUIDE_EXCESS * arm_reads > arm_reads[:, ::-1]
     telling = confirmed & ((arm_reads.sum(axis=1) >= TELLING_READS) | (genes["guide"] == ""))
+    # The pile that was weighed may be another duplex of the hairpin than that of the known mature.
+    of_duplex = genes.filter(["star_seen", "meets_plant_criteria"]).mul(arm_reads.all(axis=1), axis="index")
     counted = genes.drop(columns=["surroundings", "flank"]).assign(
         evidence=genes["evidence"]
         .mask(confirmed, genes["evidence"] + f"+{READS}")
         .mask(confirmed & is_new, READS),
         guide=genes["guide"].mask(telling, np.array(["", *ARMS, "both"])[is_guide @ [1, 2]]),
+        **of_duplex,
         reads_5p=arm_reads[:, 0],
         reads_3p=arm_reads[:, 1],
         reads=reads.astype(np.int64),
