@@ -45,6 +45,15 @@ NOVEL = ("reads", "", "", np.nan)
         ),
         ("hsa", [("known", "mir-941", "hsa-mir-941-2", 1)] * 2, ["hsa-mir-941-2", "hsa-mir-941-3"]),
         ("hsa", [("homologue", "mir-21", "hsa-mir-21", 0.8)], ["hsa-mir-21-2"]),
+        # A family holds several numbers, and the nearest relative tells which.
+        ("bte", [("homologue", "mir-2", "aae-mir-308", 0.7)], ["bte-mir-308"]),
+        ("xyz", [("homologue", "MIR166", "ath-MIR165a", 0.6)] * 2, ["xyz-MIR165a", "xyz-MIR165b"]),
+        ("dme", [("homologue", "mir-2", "dme-mir-13a", 0.6)], ["dme-mir-13-1"]),
+        ("dsu", [("known", "mir-2", "dme-mir-308", 1)] * 2, ["dsu-mir-308", "dsu-mir-308-2"]),
+        ("dsu", [("known", "mir-2", "dme-mir-6-1", 1)] * 2, ["dsu-mir-6-1", "dsu-mir-6-2"]),
+        ("xyz", [("known", "MIR156", "ath-MIR157a", 1)] * 2, ["xyz-MIR157a", "xyz-MIR157b"]),
+        # A novel gene of an earlier annotation is its own family, and has the code already.
+        ("dsu", [("homologue", "dsu-novel-2", "", np.nan)] * 2, ["dsu-novel-2-1", "dsu-novel-2-2"]),
         # This strain's gene is a little more like that of the sister species.
         ("dme", [("known", "mir-986", "dsi-mir-986", 0.99)], ["dme-mir-986"]),
     ],

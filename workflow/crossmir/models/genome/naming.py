@@ -52,32 +52,45 @@ def name_genes(genes: pd.DataFrame, reference: Reference, code: str) -> list[str
     """Return a distinct name for each gene. None is that of another gene of this species in the reference.
 
     A known gene keeps its name, and a close orthologue takes that of the other species. The rest are named
-    for their family, or as novel, and told apart in the genome's order.
+    for their nearest relative or their family, or as novel, and told apart in the genome's order.
     """
     prefix, hairpins = f"{code}-" if code else "", reference.hairpins
     own = hairpins[_is_own(hairpins, code)]
     names = _known_names(genes, own)
     taken = {PART.sub("", name).lower() for name in (*own["id"], *names.values())}
 
-    family_of = dict(zip(hairpins["id"].tolist(), hairpins["family"].tolist(), strict=True))
-    close = genes[genes["identity"] >= _ORTHOLOGUE_IDENTITY].drop(index=list(names), errors="ignore")
-    for row, gene in close.sort_values("identity", ascending=False, kind="stable").iterrows():
-        parsed, name = parse_name(gene["nearest"]), prefix + gene["nearest"].partition("-")[2]
-        in_style = parsed.stem and not parsed.mirgenedb
-        if in_style and family_of[gene["nearest"]] == gene["family"] and name.lower() not in taken:
+    stems = _stems_of_relatives(genes, hairpins)
+    close = genes[(genes["identity"] >= _ORTHOLOGUE_IDENTITY) & stems.ne("") & ~genes.index.isin(list(names))]
+    for row, nearest in close.sort_values("identity", ascending=False, kind="stable")["nearest"].items():
+        if (name := prefix + nearest.partition("-")[2]).lower() not in taken:
             names[row] = name
             taken.add(name.lower())
 
-    named_families = {*own["family"], *genes.loc[list(names), "family"]}
-    for family, rows in genes.drop(index=list(names)).groupby("family").groups.items():
-        stem = prefix + (_VIRUS_CODE.sub("", str(family)) or _NOVEL)
-        alone = family and len(rows) == 1 and family not in named_families and stem.lower() not in taken
+    namesakes = stems.where(stems.ne(""), genes["family"])
+    in_use = {*own["family"], *(parse_name(name).stem for name in own["id"]), *namesakes[list(names)]}
+    for namesake, rows in genes.drop(index=list(names)).groupby(namesakes).groups.items():
+        stem = prefix + (_VIRUS_CODE.sub("", str(namesake)).removeprefix(prefix) or _NOVEL)
+        alone = namesake and len(rows) == 1 and namesake not in in_use and stem.lower() not in taken
         later = islice(_paralogue_names(stem), stem.lower() in taken, None)  # the bare name is the first
         free = (name for name in later if name.lower() not in taken)
         for row in rows:
             names[row] = stem if alone else next(free)
             taken.add(names[row].lower())
     return [names[row] for row in genes.index]
+
+
+def _stems_of_relatives(genes: pd.DataFrame, hairpins: pd.DataFrame) -> pd.Series:
+    """Return the stem of each gene's nearest hairpin, if that is of its family and in miRBase's style.
+
+    A family joins genes of several numbers: mir-13 is of mir-2, and MIR157 of MIR156.
+    """
+    family_of = dict(zip(hairpins["id"].tolist(), hairpins["family"].tolist(), strict=True))
+    stems = [
+        parsed.stem if family_of.get(nearest) == family and not parsed.mirgenedb else ""
+        for nearest, family in zip(genes["nearest"], genes["family"], strict=True)
+        for parsed in [parse_name(nearest)]
+    ]
+    return pd.Series(stems, genes.index, dtype="str")
 
 
 def _is_own(table: pd.DataFrame, code: str) -> pd.Series:
