@@ -70,6 +70,42 @@ def test_an_added_species_refits_no_other(finished):
     assert [planned[rule] for rule in rules] == [1, 1, 1, 3, 0]
 
 
+def test_added_methods_refit_nothing_and_change_no_table_of_the_paper(finished, tmp_path):
+    folder = shutil.copytree(finished[0], tmp_path / "copy")
+    results = folder / "results" / "tiny" / "lopes"
+    settings = (
+        "lopes={methods: {labels: {scores: labels.csv}, "
+        "tree: {features: FS3, learner: crossmir.learners.c45.C45Classifier, scale: false}}}"
+    )
+    snakemake(folder, "lopes_hairpins", "--cores", "1", "--config", settings)
+    splits = read_table(results / "hairpins" / "splits.tsv")
+    splits.assign(score=splits.real.astype(int)).to_csv(folder / "labels.csv", sep=";")
+    output = snakemake(folder, "lopes", "lopes_methods", "--cores", "2", "--config", settings)
+    ran = set(re.findall(r"^(?:local)?rule (\w+):", output, re.M))
+    pages = {"lopes", "lopes_methods", "record_study_sources", "write_study_report"}
+    assert ran - pages == {"fit_method", "apply_scores", "compare_methods", "draw_methods"}
+    assert tables(finished[0]).items() <= tables(folder).items()
+
+    methods = read_table(results / "tables" / "methods.tsv").set_index(["method", "scope"])
+    assert (methods.loc["labels", ["accuracy", "auroc", "average_precision"]] == 100).all(axis=None)
+    assert methods.loc["tree"].drop(columns="kind").equals(methods.loc["FS3-J48"].drop(columns="kind"))
+
+
+def test_classifying_costs_only_the_chosen_species(finished, tmp_path):
+    def settings(species):
+        fasta = project_file("docs", "candidates.fa")
+        return "--config", f"lopes={{classify: {{fasta: '{fasta}', species: [{species}]}}}}"
+
+    planned = planned_jobs(tmp_path, "lopes_classify", *settings("hsa"))
+    assert planned == dict.fromkeys(
+        ("draw_hairpins", "extract_features", "fit_classifiers", "lopes_classify"), 1
+    )
+    folder = shutil.copytree(finished[0], tmp_path / "copy")
+    snakemake(folder, "lopes_classify", "--cores", "1", *settings("dme, dre"))
+    table = read_table(folder / "results" / "tiny" / "lopes" / "classified.tsv")
+    assert table[["train_species", "call"]].head(2).to_numpy().tolist() == [["dme", "real"], ["dre", "real"]]
+
+
 def test_what_reads_the_taxonomy_depends_on_it(finished):
     jobs = snakemake(finished[0], "-n", "--forceall", "yousef").split("\nrule ")
     readers = {job.partition(":")[0] for job in jobs if "taxonomy.tsv" in job}
