@@ -169,6 +169,7 @@ def finished_files(wildcards):
 def name_report():
     """Say where the reports are that this run asked for; that of both studies stands for the others."""
     for writer in (rules.write_report, rules.write_study_report):
-        if pages := sorted(job.output.page for job in workflow.dag.jobs if job.rule is writer.rule):
+        pages = sorted(job.output.page for job in workflow.dag.jobs if job.rule is writer.rule)
+        if pages:
             print(*(f"Open the report: {Path(page).resolve()}" for page in pages), sep="\n")
             return
