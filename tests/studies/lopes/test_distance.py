@@ -33,24 +33,29 @@ def test_the_tree_has_every_animal_at_the_present_and_contradicts_no_ncbi_clade(
             assert times[first, near] <= times[first, far]
 
 
-def planted(slope):
-    """Accuracy falls by `slope` points in 100 million years, and training species differ in quality."""
-    species = pd.DataFrame({"species": ["cel", "cbr", "dme", "ame", "cin", "dre", "gga", "mmu", "hsa"]})
-    quality = dict(zip(species.species, [3, -3] * 4 + [0], strict=True))
+def planted(slope, quality):
+    """Accuracy falls by `slope` points in 100 million years, and training species differ by `quality`."""
+    protostomes, chordates = ["cel", "cbr", "dme", "ame"], ["cin", "dre", "xtr", "gga", "mmu", "hsa"]
+    species = pd.DataFrame({"species": protostomes + chordates})
+    bonus = dict(zip(species.species, quality, strict=True))
 
     def accuracy(table):
         times = TIMES[pd.MultiIndex.from_frame(table[["train_species", "test_species"]])].to_numpy()
-        return (80 - slope * times / 100 + table.train_species.map(quality)).round().astype(int)
+        return (80 - slope * times / 100 + table.train_species.map(bonus)).round().astype(int)
 
     return counts_with(accuracy, species, repetitions=2)
 
 
 @pytest.mark.parametrize(
-    ("slope", "verdicts"),
-    [(4, ["holds", "does not hold"]), (0.5, ["holds", "holds"]), (-4, ["does not hold"] * 2)],
+    ("slope", "quality", "verdicts"),
+    [
+        (4, [3, -3] * 5, ["holds", "holds", "does not hold"]),
+        (-4, [3, -3] * 5, ["does not hold"] * 3),
+        (0, [4, -4] * 2 + [6, -2] * 3, ["unclear", "holds", "holds"]),  # chordates train better for all
+    ],
 )
-def test_a_planted_slope_decides_the_verdicts(slope, verdicts):
-    assert [claim.verdict for claim in judge_distance(planted(slope), TREE, 0.05)] == verdicts
+def test_planted_effects_decide_the_verdicts(slope, quality, verdicts):
+    assert [claim.verdict for claim in judge_distance(planted(slope, quality), TREE, 0.05)] == verdicts
 
 
 def figure_of(species):

@@ -51,8 +51,8 @@ def verdicts(sign):
 def test_planted_effects_decide_the_verdicts(sign, verdict):
     table = verdicts(sign)
     not_planted = table.claim.str.contains("depends on the species|correlates|An ensemble")
-    needs_tree = table.claim.str.contains("chordates|phylogenetic")
-    assert table[needs_tree].verdict.tolist() == ["unclear"] * 4
+    needs_tree = table.claim.str.contains("protostomes|chordates|phylogenetic")
+    assert table[needs_tree].verdict.tolist() == ["unclear"] * 6
     assert table[~not_planted & ~needs_tree].verdict.tolist() == [verdict] * 20
     assert table.scope.unique().tolist() == ["all species", "own CDS"]
 

@@ -48,7 +48,7 @@ def draw_confirmed(table: pd.DataFrame, species: pd.DataFrame) -> Figure:
             "Sensitivity, mean of 24 (%)",
             {"sensitivity_other": "other", "sensitivity_confirmed": "confirmed"},
         ),
-        "Trained and tested anew": (
+        "Refitted": (
             "Accuracy, mean of 24 (%)",
             {"accuracy_unselected": "unselected", "accuracy_confirmed": "confirmed"},
         ),
