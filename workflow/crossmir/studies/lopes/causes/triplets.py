@@ -149,9 +149,11 @@ def _judge(gains: pd.DataFrame, gap: float, alpha: float) -> Iterator[dict[str, 
         gain = mean_of(rows.groupby("test_species")["gain"].mean(), alpha)
         test = f"{feature_set}'s gain in accuracy, over the three learners"
         judgement: Judgement = (
-            judge(f"It leaves {CONTROL_SET} within 2 points", test, gain, above=-2, below=2)
+            judge(f"This reading leaves {CONTROL_SET} within 2 points", test, gain, above=-2, below=2)
             if feature_set == CONTROL_SET
-            else judge("It closes most of FS4's gap to the paper", test, gain, above=round(gap / 2, 1))
+            else judge(
+                "This reading closes most of FS4's gap to the paper", test, gain, above=round(gap / 2, 1)
+            )
         )
         yield {"negatives": negatives, "counted": counted, **judgement._asdict()}
 
