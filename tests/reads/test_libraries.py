@@ -170,3 +170,9 @@ def test_real_libraries_are_recognised(name, adapter, style):
     [summary] = load_libraries([shared_file(f"data/reads/{name}")]).summaries
     assert (summary.trimming.adapter[:10], summary.trimming[1:]) == (adapter, (0, 0, 0))
     assert (summary.count_style, summary.doubts) == (style, ())
+
+
+def test_the_second_reads_of_pairs_are_refused(tmp_path):
+    second_reads = [(read + "GATCGTCGGACTGTAGAACTCTGAACGTGTAGATC")[:50] for read in READS]
+    with pytest.raises(DataError, match=r"lib\.fq: .* give the R1 file"):
+        load(tmp_path, fastq(second_reads))

@@ -119,23 +119,9 @@ def test_stacks_sum_the_reads_of_each_5p_end(world):
     totals, expected = table.sum(axis=1), []
     for (contig, position, reverse), pile in sorted(piles.items()):
         if totals[pile].sum() >= 8:
-            top = max(pile, key=totals.__getitem__)
             weighted = sum(totals[read] / len(truth[read][1]) for read in pile)
             length = np.bincount([len(reads[read]) for read in pile], totals[pile]).argmax()
-            present = table[pile].any(axis=0).sum()
-            expected.append(
-                (
-                    contig,
-                    reverse,
-                    position,
-                    totals[pile].sum(),
-                    weighted,
-                    length,
-                    present,
-                    len(truth[top][1]),
-                    top,
-                )
-            )
+            expected.append((contig, reverse, position, totals[pile].sum(), weighted, length))
     stacks = find_stacks(map_genome(libraries, contigs, 500), min_reads=8)
     np.testing.assert_allclose(np.column_stack(stacks), expected)
 

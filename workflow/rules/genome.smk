@@ -79,6 +79,7 @@ rule annotate_genome:
     input:
         unpack(lambda wildcards: GENOME_FILES[wildcards.genome]),
         **ANNOTATE_FILES,
+        read_weights=str(project_file("resources", "models", "reads.npz")),
         page=PAGE_FILES,
     output:
         gff3="<results>/annotate/{genome}/mirna.gff3",

@@ -117,6 +117,24 @@ def test_copies_of_one_molecule_make_no_gene_but_confirm_a_known_one(annotate):
     assert annotate({"chr": FLY}, {BANTAM: 500}, known=True).genes["evidence"][1] == "known+reads"
 
 
+@pytest.mark.parametrize(
+    ("name", "kingdom", "matures"),
+    [
+        ("ath-MIR835", "plant", ["ath-miR835-5p", "ath-miR835-3p"]),
+        ("dme-mir-989", "animal", ["dme-miR-989-5p", "dme-miR-989-3p"]),
+    ],
+)
+def test_a_long_known_precursor_is_listed_whole(annotate, name, kingdom, matures):
+    contigs, sequences = {"chr": planted(2000, [(800, "-", name)])}, list(map(mature, matures))
+    for libraries in [], [dict.fromkeys(sequences, 30)]:
+        (gene,) = annotate(
+            contigs, *libraries, known=True, kingdom=kingdom, min_probability=0.05
+        ).genes.itertuples()
+        assert gene.nearest == name
+        assert [gene.mature_5p, gene.mature_3p] == sequences
+        assert gene.sequence in hairpin(name)
+
+
 def test_copies_that_share_reads_are_each_listed_and_marked(annotate):
     genes = annotate({"chr": FLY, "copy": FLY[300:900]}, FLY_READS).genes
     assert genes[["contig", "reads", "shares_reads"]].to_numpy().tolist() == [

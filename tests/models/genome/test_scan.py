@@ -123,4 +123,12 @@ def test_ambiguous_bases_are_copies_of_nothing():
 @pytest.mark.parametrize(("shared", "kept"), [(5, 2), (21, 1)])
 def test_neighbours_may_share_a_few_bases_but_not_a_mature(shared, kept):
     hits = pd.DataFrame({"start": [0, 100 - shared], "end": [100, 200], "log_ratio": [9, 8], "support": 0})
-    assert len(merge_hits(hits.assign(contig_number=1, strand="+"))) == kept
+    assert len(merge_hits(hits.assign(contig_number=1, strand="+", structure=0))) == kept
+
+
+@pytest.mark.parametrize(("structure", "winner"), [(5, "+"), (12, "-")])
+def test_a_doubtful_entry_takes_the_locus_from_a_shape_but_not_from_a_gene(structure, winner):
+    hits = pd.DataFrame(
+        {"strand": ["+", "-"], "structure": structure, "log_ratio": [12, 8], "support": [24, 40]}
+    )
+    assert merge_hits(hits.assign(contig_number=1, start=0, end=90))["strand"].tolist() == [winner]

@@ -22,33 +22,15 @@ class Stacks(NamedTuple):
     """Each read counts as one over the number of its places."""
     length: Integers
     """The commonest length of the reads; the shortest in a tie."""
-    libraries: Integers
-    """The number of libraries with a read here."""
-    places: Integers
-    """The places in the genome of the most abundant read."""
-    top_read: Integers
-    """The number of that read."""
 
 
 def find_stacks(mapping: Mapping, min_reads: int = 3) -> Stacks:
     """Return the 5' ends with at least ``min_reads`` reads, repeat-derived ones aside."""
-    totals, counts = mapping.libraries.totals, mapping.libraries.counts
-    firsts = np.flatnonzero(_mark_stacks(mapping.sites, mapping.reads, totals, min_reads))
-    (reads, length, libraries, top_read), weighted = _describe(
-        firsts,
-        mapping.sites,
-        mapping.reads,
-        totals,
-        mapping.places,
-        mapping.read_index.tails,
-        counts.indptr,
-        counts.indices,
-        counts.shape[1],
-    )
-    contig, position, reverse = locate(mapping.sites[firsts])
-    return Stacks(
-        contig, reverse, position, reads, weighted, length, libraries, mapping.places[top_read], top_read
-    )
+    sites, reads, totals = mapping.sites, mapping.reads, mapping.libraries.totals
+    firsts = np.flatnonzero(_mark_stacks(sites, reads, totals, min_reads))
+    contig, position, reverse = locate(sites[firsts])
+    described = _describe(firsts, sites, reads, totals, mapping.places, mapping.read_index.tails)
+    return Stacks(contig, reverse, position, *described)
 
 
 @kernel
@@ -74,16 +56,11 @@ def _describe(
     totals: Integers,
     places: Integers,
     tails: Integers,
-    library_starts: NDArray[np.int32],
-    libraries_of_reads: NDArray[np.int32],
-    library_count: int,
-) -> tuple[Integers, NDArray[np.float64]]:
-    columns, weighted = np.zeros((4, len(firsts)), np.int64), np.zeros(len(firsts))
-    piled, commonest_length, libraries, top_read = columns[0], columns[1], columns[2], columns[3]
-    by_length, last_stack_of_library = np.zeros(MAX_LENGTH + 1, np.int64), np.zeros(library_count, np.int64)
+) -> tuple[Integers, NDArray[np.float64], Integers]:
+    piled, commonest_length = np.zeros(len(firsts), np.int64), np.zeros(len(firsts), np.int64)
+    weighted, by_length = np.zeros(len(firsts)), np.zeros(MAX_LENGTH + 1, np.int64)
     for stack, first in enumerate(firsts):
         by_length[:] = 0
-        top_read[stack] = reads[first]
         for placement in range(first, len(sites)):
             if sites[placement] != sites[first]:
                 break
@@ -91,10 +68,5 @@ def _describe(
             piled[stack] += totals[read]
             weighted[stack] += totals[read] / places[read]
             by_length[tails[read] & LENGTH_MASK] += totals[read]
-            if totals[read] > totals[top_read[stack]]:
-                top_read[stack] = read
-            for library in libraries_of_reads[library_starts[read] : library_starts[read + 1]]:
-                libraries[stack] += last_stack_of_library[library] != stack + 1
-                last_stack_of_library[library] = stack + 1
         commonest_length[stack] = by_length.argmax()
-    return columns, weighted
+    return piled, weighted, commonest_length

@@ -23,6 +23,7 @@ _KITS = {
     "AAAAAAAAAA": "poly-A tail",
     "GGGGGGGGGG": "poly-G tail",
 }
+_SECOND_READ_ADAPTER = "GATCGTCGGACT"  # the start of the 5' adapter's other strand
 _NAMED = re.compile(r"(?:(?P<front>N*)\.\.\.)?(?P<back>N*)(?P<adapter>[ACGT]{8,})?")
 _POLY_G = re.compile(r"G{10,}$")  # what two-colour sequencers read past the end of a molecule
 _WORD = 10  # bases of an adapter that are looked for
@@ -109,6 +110,10 @@ def find_trimming(sample: Mapping[str, int], named: Trimming | None) -> Trimming
         back = _random_bases([(insert[::-1], count) for insert, count in inserts])
         if not front and back < 4:  # cells add up to three bases of their own
             back = 0
+    if _SECOND_READ_ADAPTER in adapter:
+        raise DataError(
+            "these are second reads of pairs, which show the RNA's other strand; give the R1 file alone"
+        )
     has_umi = adapter.startswith(_QIASEQ[:_WORD])
     return Trimming(adapter, front, back, _QIASEQ_UMI_LENGTH if has_umi else 0)
 

@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 from crossmir.datasets.reference import Reference, find_matures, kingdom_of
 from crossmir.datasets.reference.heads import HEAD, SEED
 from crossmir.defaults import GENOME_PRIOR
+from crossmir.models.detector.distant_arms import pair_distant_arms
 from crossmir.models.detector.ladders import NOWHERE
-from crossmir.models.detector.reading import PLANT, Reading, Rows, find_footing
+from crossmir.models.detector.reading import LENGTH_CLASSES, PLANT, Reading, Rows, find_footing
 from crossmir.sequences.encoding import Packed, ranges
 from crossmir.stats.odds import read_odds
 
@@ -39,11 +40,11 @@ _MISMATCHES_BY_ORDERS = np.array([2, 2, 3, 4])  # a widely conserved mature is w
 # bring a stem-loop to even odds and no further.
 _MOST_FROM_SEQUENCE = -np.log(read_odds(GENOME_PRIOR))
 _MISMATCHES_IF_CURATED = 3
-_LEAST_CUT_CHANCE = -8
 _MOST_OVERHANG_ERROR = 6
 # No sample of DNA has chance matches this good to fit on. A stem-loop has some 100 places for each of some
 # 20,000 distinct matures, and needs two exact ones.
 _BOTH_EXACT_LIKENESS = -2 * np.log(100 * 20_000 / 4**20)
+_FARTHEST_PARTNER = 1.8  # in longest stem-loops; the windows that annotate cuts around the two still meet
 _REACH = 20, 8  # how far before a stem-loop's start, and before its end, a mature may start
 
 
@@ -84,13 +85,15 @@ def _columns(reference: Reference) -> dict[str, NDArray]:
 
 
 def find_matches(packed: Packed, reference: Reference, kingdoms: tuple[int, ...]) -> pd.DataFrame:
-    """Return ``position``, ``mature``, ``mismatches`` and ``known_arm`` of these kingdoms' matures."""
+    """Return ``position``, ``mature``, ``mismatches``, ``known_arm`` and any distant ``partner``."""
     known = reference.derived(_columns)
     found = find_matures(packed, reference, int(_MISMATCHES_BY_ORDERS.max()))
     matures = found["mature"].to_numpy()
     near = found["mismatches"].to_numpy() <= known["most_mismatches"][matures]
     suited = known["suits"][matures][:, list(kingdoms)].any(axis=1)
-    return found.assign(known_arm=known["arm"][matures])[near & suited].reset_index(drop=True)
+    matches = found.assign(known_arm=known["arm"][matures])[near & suited].reset_index(drop=True)
+    farthest = int(_FARTHEST_PARTNER * LENGTH_CLASSES[max(kingdoms)][-1])
+    return pair_distant_arms(matches, known["family"][matches["mature"]], packed, reference, farthest)
 
 
 def pair_up(starts: Rows, ends: Rows, positions: Rows) -> tuple[Rows, Rows]:
@@ -132,7 +135,7 @@ def describe_matches(
     matures, mismatches = table["mature"], table["mismatches"]
     family_on_site = site * (known["family"].max(initial=0) + 1) + known["family"][matures]
     other_arm, plant = table["known_arm"] == 1 - arms, kingdoms[site] == PLANT
-    cut_chances = np.maximum(footing.log_chances[usable], _LEAST_CUT_CHANCE)
+    cut_chances = footing.log_chances[usable]
     table |= {
         name: known[name][matures] for name in ("family", "curated", *SEQUENCE, *TRUST) if name in known
     }
@@ -147,7 +150,8 @@ def describe_matches(
         "paired": footing.paired[usable],
         "other_arm": other_arm,
         "both_matures": _with_partner(family_on_site, arms, ~other_arm),
-        "both_exact": _with_partner(family_on_site, arms, ~other_arm & (mismatches == 0)),
+        "both_exact": _with_partner(family_on_site, arms, ~other_arm & (mismatches == 0))
+        | (table["partner"] >= 0),
         "plant": plant,
     }
     return pd.DataFrame(table)

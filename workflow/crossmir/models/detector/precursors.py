@@ -62,6 +62,27 @@ def _matches_on_arms(verdicts: Verdicts, sites: Rows) -> Rows:
     return on_arms[sites]
 
 
+def of_best_match(verdicts: Verdicts, column: str) -> Rows:
+    """Return a column of the matches for each site's best one, or -1."""
+    return np.append(verdicts.matches[column].to_numpy(), -1)[verdicts.sites["match"].to_numpy()]
+
+
+def _matched_matures(verdicts: Verdicts, sites: Rows) -> tuple[Rows, Rows, NDArray[np.bool_]]:
+    """Return ``[site, arm]`` of known matures and of their starts, and whether one lies beyond the site."""
+    on_arms = _matches_on_arms(verdicts, sites)
+    matures, starts = (
+        np.append(verdicts.matches[name].to_numpy(), NOWHERE)[on_arms] for name in ("mature", "position")
+    )
+    mature, start, partner, distance = (
+        of_best_match(verdicts, name)[sites] for name in ("mature", "position", "partner", "to_partner")
+    )
+    distant = (partner >= 0) & (np.abs(starts - (start + distance)[:, None]).min(axis=1) > _SAME_MATURE)
+    rows, arms = np.flatnonzero(distant), (distance[distant] < 0).astype(np.int64)
+    matures[rows, arms], matures[rows, 1 - arms] = mature[rows], partner[rows]
+    starts[rows, arms], starts[rows, 1 - arms] = start[rows], (start + distance)[rows]
+    return matures, starts, distant
+
+
 def _pins(packed: Packed, starts: Rows, lengths: Rows) -> Rows:
     """Return ``[site, CUTS]`` for matures given as ``[site, arm]``, cut short where their sequence ends."""
     lasts = np.minimum(starts + lengths, np.append(packed.starts, 0)[packed.owners(starts) + 1]) - 1
@@ -145,26 +166,23 @@ def describe_precursors(
     matures, a homologue those of its family, and the network places the rest. ``pins`` overrule all three.
     """
     texts, packed = reference.derived(_texts), verdicts.reading.packed
-    on_arms = _matches_on_arms(verdicts, sites)
-    matures, starts, mismatches = (
-        np.append(verdicts.matches[name].to_numpy(), NOWHERE)[on_arms]
-        for name in ("mature", "position", "mismatches")
-    )
+    matures, starts, distant = _matched_matures(verdicts, sites)
     located = locate(verdicts, sites, _pins(packed, starts, texts["usual_length"][matures]))
     start, end = located["start"].to_numpy(), located["end"].to_numpy()
     firsts, lasts = packed.clip(start, start - _SURROUNDINGS, end + _SURROUNDINGS)
     around = cut_out(packed.codes, firsts, lasts)
     nearest = _nearest_at_sites(around, located[["start", "end"]].to_numpy() - firsts[:, None], reference)
     hairpins = nearest["hairpin"].to_numpy()
-    known = (nearest["identity"].to_numpy() >= _SAME_HAIRPIN) & (mismatches == 0).any(axis=1)
+    known = (nearest["identity"].to_numpy() >= _SAME_HAIRPIN) & (
+        of_best_match(verdicts, "mismatches")[sites] == 0
+    )
 
     namesakes = np.where(known[:, None], texts["own_matures"][hairpins], matures)
     expected = located[["start_5p", "start_3p"]].to_numpy() - firsts[:, None]
     held = _find_all(texts["mature_sequence"][namesakes], unpack(around), expected)
     # The reference may fold a hairpin otherwise, or misname its arms.
-    arms = _arms_at(
-        verdicts, sites, np.where(known[:, None] & (held != NOWHERE), held + firsts[:, None], NOWHERE)
-    )
+    placed = (known & ~distant)[:, None] & (held != NOWHERE)
+    arms = _arms_at(verdicts, sites, np.where(placed, held + firsts[:, None], NOWHERE))
     swapped = (arms == [1, 0]).any(axis=1) & (arms != [0, 1]).all(axis=1)
     for pairs in namesakes, held, arms:
         pairs[swapped] = pairs[swapped, ::-1]
@@ -177,7 +195,7 @@ def describe_precursors(
     located[known] = locate(verdicts, sites[known], _pins(packed, starts[known], lengths[known])).to_numpy()
 
     if pins is not None:
-        moved, usual = (pins != NOWHERE).any(axis=1), _pins(packed, starts, lengths)
+        moved, usual = (pins != NOWHERE).any(axis=1) & ~distant, _pins(packed, starts, lengths)
         located[moved] = locate(
             verdicts, sites[moved], np.where(pins == NOWHERE, usual, pins)[moved]
         ).to_numpy()

@@ -32,6 +32,7 @@ _WEAKEST_MARGIN = -8
 _OVERHANG_SLACK = 3
 _MATURE_LENGTHS = 20, 25
 _USUAL_MATURE = 22
+_LEAST_LOG_CHANCE = -8.0
 _PINNED = 100.0  # outweighs any output
 
 
@@ -128,7 +129,7 @@ def _find_footing(reading: Reading, rows: Rows, kingdoms: Rows, positions: Rows,
             if 0 <= distance < _USUAL_MATURE:
                 paired = rung_parts(reading.ladders.rungs[reading.ladders.starts[row] + rung])[2]
                 footing.paired[k] += paired / _USUAL_MATURE
-        footing.log_chances[k] = np.log(near)
+        footing.log_chances[k] = max(np.log(near), _LEAST_LOG_CHANCE)
 
 
 def find_footing(reading: Reading, rows: Rows, kingdoms: Rows, positions: Rows) -> Footing:

@@ -19,9 +19,9 @@ from crossmir.models.genome.loci import describe_loci, score_loci
 from crossmir.models.genome.pieces import Segment, genome_pieces
 from crossmir.models.genome.read_counts import count_reads
 from crossmir.models.genome.read_mapping import map_libraries
-from crossmir.models.genome.read_weights import ReadWeights, load_read_weights
-from crossmir.models.genome.search import context
-from crossmir.parallel import available_cores, ordered_map
+from crossmir.models.genome.read_weights import load_read_weights
+from crossmir.models.genome.search import context, search_pieces
+from crossmir.parallel import available_cores
 from crossmir.reads.libraries import Libraries
 from crossmir.reads.mapping import Mapping
 
@@ -71,18 +71,6 @@ def _empty(**columns: Any) -> pd.DataFrame:
     return pd.DataFrame({name: pd.Series(dtype=kind) for name, kind in columns.items()})
 
 
-def _search(
-    pieces: Iterable[list[Segment]],
-    search: Callable[[list[Segment]], pd.DataFrame],
-    threads: int,
-    show: Callable[[str], None],
-) -> Iterator[pd.DataFrame]:
-    yield search([Segment(0, "", 0, 0, 0, "")])  # gives the columns, even if nothing is found
-    for hits in filter(len, ordered_map(search, pieces, threads)):
-        show(f"At {hits['contig'].iloc[-1]}:{hits['end'].iloc[-1]:,}")
-        yield hits
-
-
 def _check_mapping(mapping: Mapping) -> None:
     """Warn of each library of which almost nothing maps, and stop if no read does."""
     problems = mapping.problems()
@@ -108,7 +96,6 @@ def annotate_genome(
     threads: int | None = None,
     min_probability: float = CALL_FROM,
     show: Callable[[str], None] = lambda status: None,
-    read_weights: ReadWeights | None = None,
 ) -> Annotation:
     """Find the genes of a FASTA file. ``libraries`` come from ``load_libraries``; ``show`` gets progress."""
     if not 0 <= min_probability <= 1:
@@ -120,7 +107,7 @@ def annotate_genome(
         return _noting_lengths(genome_pieces(genome, context(judge), _PIECE_BASES), contigs)
 
     def find_genes(search: Callable[[list[Segment]], pd.DataFrame]) -> pd.DataFrame:
-        loci = score_loci(_search(pieces(), search, threads, show), judge.reference)
+        loci = score_loci(search_pieces(pieces(), search, threads, show), judge.reference)
         listed = loci[loci["probability"] >= min_probability]
         return describe_loci(listed.sort_values(["contig_number", "start", "end"]), judge)
 
@@ -136,8 +123,7 @@ def annotate_genome(
         raise DataError(f"{genome}: with reads the genome is read twice, so give a file and not a pipe")
     mapping = map_libraries(pieces(), libraries, threads, show)
     _check_mapping(mapping)
-    weights = load_read_weights() if read_weights is None else read_weights
-    genes = find_genes(partial(find_expressed, judge=judge, mapping=mapping, weights=weights))
+    genes = find_genes(partial(find_expressed, judge=judge, mapping=mapping, weights=load_read_weights()))
     if PLANT not in judge.kingdoms:
         genes = genes.drop(columns="meets_plant_criteria")
     return Annotation(*count_reads(genes, mapping), _describe_libraries(mapping), contigs)

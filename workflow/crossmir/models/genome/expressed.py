@@ -2,9 +2,11 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from crossmir.models.detector.judge import Judge, Verdicts
 from crossmir.models.detector.ladders import NOWHERE
+from crossmir.models.detector.precursors import of_best_match
 from crossmir.models.detector.reading import CUTS, Rows
 from crossmir.models.genome.anchors import find_read_anchors, judge_anchors, place_hits
 from crossmir.models.genome.pieces import Segment
@@ -22,19 +24,21 @@ from crossmir.reads.mapping import Mapping
 from crossmir.sequences.encoding import cut_out, unpack
 
 _FLANK_BEFORE, _FLANK_AFTER = 5, MAX_LENGTH
-_SAME_MATURE = 8
+_FARTHEST_ISOMIR = 8
+
+
+def _at_another_duplex(verdicts: Verdicts, piles: Piles) -> NDArray[np.bool_]:
+    """Return whether each pile cuts the arm of its site's known mature far from that mature."""
+    arm, position = (of_best_match(verdicts, name)[piles.sites] for name in ("arm", "position"))
+    starts = piles.pins[np.arange(len(arm)), 2 * arm]
+    return (arm >= 0) & (starts != NOWHERE) & (np.abs(starts - position) > _FARTHEST_ISOMIR)
 
 
 def _telling_pins(verdicts: Verdicts, piles: Piles) -> Rows:
     """Return the piles' pins, but for those that would move a known mature on few reads, or replace it."""
-    match = verdicts.sites["match"].to_numpy()[piles.sites]
-    arm, position = (np.append(verdicts.matches[name].to_numpy(), 0)[match] for name in ("arm", "position"))
-    pins = piles.pins.copy()
-    starts = pins[np.arange(len(pins)), 2 * arm]
-    elsewhere = (starts != NOWHERE) & (np.abs(starts - position) > _SAME_MATURE)
-    weak = (piles.arm_reads < TELLING_READS) | elsewhere[:, None]
-    pins[np.repeat(weak & (match >= 0)[:, None], 2, axis=1)] = NOWHERE
-    return pins
+    weak = (piles.arm_reads < TELLING_READS) | _at_another_duplex(verdicts, piles)[:, None]
+    matched = verdicts.sites["match"].to_numpy()[piles.sites] >= 0
+    return np.where(np.repeat(weak & matched[:, None], 2, axis=1), NOWHERE, piles.pins)
 
 
 def find_expressed(
@@ -53,7 +57,7 @@ def find_expressed(
         {
             "reads_log_ratio": own,
             "new": could_make_gene(piles.measures) & (own > 0),
-            "shared": piles.measures["shared"].to_numpy() > 0.5,
+            "either_or": (piles.measures["shared"].to_numpy() > 0.5) | _at_another_duplex(verdicts, piles),
             "star_seen": piles.measures["star_seen"].to_numpy() & (own > 0),
             "meets_plant_criteria": meets_plant_criteria(piles.measures),
         },
@@ -61,9 +65,10 @@ def find_expressed(
     )
     evidence = evidence.reindex(judged.index).fillna(0).astype(evidence.dtypes)
     added = evidence["reads_log_ratio"]
-    # A copy of a known mature draws that gene's reads, so there the match and the reads are one fact.
+    # A copy of a known mature draws that gene's reads, and reads elsewhere on the hairpin do not confirm
+    # the mature. So there the match or the reads count, and not both.
     once = np.maximum(judged["log_ratio"] + np.minimum(added, 0), judged["structure"] + added)
-    log_ratios = (judged["log_ratio"] + added).mask(evidence["shared"], once)
+    log_ratios = (judged["log_ratio"] + added).mask(evidence["either_or"], once)
     verdicts = verdicts._replace(sites=judged.assign(log_ratio=log_ratios, support=judged["support"] + added))
 
     pins = np.full((len(judged), len(CUTS)), NOWHERE)

@@ -45,8 +45,10 @@ logger = logging.getLogger(__name__)
 
 def merge_hits(hits: pd.DataFrame) -> pd.DataFrame:
     """Keep the best of the hits that overlap, on either strand: a hairpin's other strand folds back too."""
-    ranked = hits.assign(merit=hits["log_ratio"] + hits["support"]).sort_values(
-        ["merit", "contig_number", "start", "end", "strand"], ascending=[False, *[True] * 4]
+    # Support may tell the strand against the odds, but not at the cost of a gene that more than shape calls.
+    called = (hits["log_ratio"] > hits["structure"]) & (hits["log_ratio"] >= -np.log(read_odds(GENOME_PRIOR)))
+    ranked = hits.assign(called=called, merit=hits["log_ratio"] + hits["support"]).sort_values(
+        ["called", "merit", "contig_number", "start", "end", "strand"], ascending=[False, False, *[True] * 4]
     )
     taken: dict[tuple[int, int], list[tuple[int, int]]] = defaultdict(list)
     kept = np.zeros(len(ranked), bool)
@@ -55,7 +57,7 @@ def merge_hits(hits: pd.DataFrame) -> pd.DataFrame:
         if all(min(end, e) - max(start, s) <= _MOST_OVERLAP for s, e in near):
             taken[contig, start // _BUCKET].append((start, end))
             kept[row] = True
-    return ranked[kept].drop(columns="merit").reset_index(drop=True)
+    return ranked[kept].drop(columns=["called", "merit"]).reset_index(drop=True)
 
 
 def score_loci(

@@ -33,7 +33,6 @@ _STAR_REACH = 4  # how far from where the duplex puts it the other arm's pile is
 _PRECURSOR_MARGIN = 5
 _SURROUNDINGS = 100
 _MOST_READS = 1000  # more prove no more, and so the weights hold for deeper libraries than they saw
-_LEAST_CUT_CHANCE = -8
 _DEPTH_FOR_STRAYS = 100  # around a higher pile, stray reads count as in a library thinned to this
 
 
@@ -197,7 +196,7 @@ def find_piles(verdicts: Verdicts, profile: Profile) -> Piles:
         "length": lengths,
         "sized": (shortest <= lengths) & (lengths <= longest),
         "log_reads": np.log(np.minimum(guide, _MOST_READS)),
-        "cut_chance": np.maximum(footing.log_chances[sites], _LEAST_CUT_CHANCE),
+        "cut_chance": footing.log_chances[sites],
         "paired": footing.paired[sites],
         "mismatches": mismatches,
         "bulges": bulges,

@@ -1,6 +1,6 @@
 """Find and judge the stem-loops of a genome, on both strands."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -14,7 +14,7 @@ from crossmir.errors import DataError
 from crossmir.models.detector.judge import Judge, Verdicts, kingdoms_for
 from crossmir.models.detector.ladders import NOWHERE
 from crossmir.models.detector.model import GENOME, Detector
-from crossmir.models.detector.precursors import describe_precursors
+from crossmir.models.detector.precursors import describe_precursors, of_best_match
 from crossmir.models.detector.reading import CUTS, KINGDOMS, LENGTH_CLASSES, Rows
 from crossmir.models.genome.pieces import PIECE_BASES, Segment, genome_pieces
 from crossmir.parallel import available_cores, ordered_map
@@ -58,7 +58,7 @@ def describe_sites(
     precursors[list(CUTS)] = np.where(cuts == NOWHERE, NOWHERE, cuts - starts[:, None])
     sequences = unpack(cut_out(verdicts.reading.packed.codes, starts, precursors["end"].to_numpy()))
     scores = verdicts.sites.loc[sites, ["structure", "log_ratio", "support"]].reset_index(drop=True)
-    mismatches = np.append(verdicts.matches["mismatches"], -1)[verdicts.sites["match"].to_numpy()[sites]]
+    mismatches = of_best_match(verdicts, "mismatches")[sites]
     return precursors.assign(sequence=pd.array(sequences, "str"), mismatches=mismatches).join(scores)
 
 
@@ -93,6 +93,19 @@ def search_piece(piece: list[Segment], judge: Judge) -> pd.DataFrame:
     return place_on_contigs(describe_sites(verdicts, sites, judge.reference), piece, strands)
 
 
+def search_pieces(
+    pieces: Iterable[list[Segment]],
+    search: Callable[[list[Segment]], pd.DataFrame],
+    threads: int,
+    show: Callable[[str], None],
+) -> Iterator[pd.DataFrame]:
+    """Yield the hits that a search finds in each piece, in order, and show how far it has come."""
+    yield search([Segment(0, "", 0, 0, 0, "")])  # gives the columns, even if nothing is found
+    for hits in filter(len, ordered_map(search, pieces, threads)):
+        show(f"At {hits['contig'].iloc[-1]}:{hits['end'].iloc[-1]:,}")
+        yield hits
+
+
 def search_genome(
     genome: str | Path,
     judge: Judge,
@@ -103,8 +116,5 @@ def search_genome(
 ) -> Iterator[pd.DataFrame]:
     """Yield the hits of each piece, in order. With ``share`` (k, n), only every n-th piece from the k-th."""
     pieces = islice(genome_pieces(genome, context(judge), piece_bases), share[0], None, share[1])
-    search = partial(search_piece, judge=judge)
-    yield search([Segment(0, "", 0, 0, 0, "")])  # gives the columns, even if nothing is found
-    for hits in filter(len, ordered_map(search, pieces, available_cores() if threads is None else threads)):
-        show(f"At {hits['contig'].iloc[-1]}:{hits['end'].iloc[-1]:,}")
-        yield hits
+    threads = available_cores() if threads is None else threads
+    return search_pieces(pieces, partial(search_piece, judge=judge), threads, show)

@@ -75,7 +75,7 @@ def summarise_genes(genes: pd.DataFrame, contigs: dict[str, int], libraries: pd.
         supported = genes[genes["evidence"].str.endswith("reads")]
         lines.append(
             f"Reads support {len(supported):,} of them: {supported['star_seen'].sum():,} with both arms of "
-            f"the duplex, and {supported['shares_reads'].sum():,} with reads that match another place too."
+            f"the duplex, and {supported['shares_reads'].sum():,} whose reads mostly match another place too."
         )
     return lines
 
