@@ -35,11 +35,13 @@ def test_the_table_and_the_summary(folder):
         "nearest",
         "identity",
         "verdict",
+        "verdict_taxon",
+        "verdict_confidence",
         "note",
     ]
     assert human[1] in ("Amniota", "Tetrapoda", "Euteleostomi")  # a bird now has the same hairpin
     assert plant[4].startswith("cellular organisms;Eukaryota;Viridiplantae;")
-    assert plant[5:] == ["ath-MIR156a", "1.000", "contaminant", ""]
+    assert plant[5:] == ["ath-MIR156a", "1.000", "contaminant", "Viridiplantae", "1.000", ""]
     assert result.stderr.startswith(
         "2 scored: 0 within, 1 compatible, 0 doubtful, 1 contaminant, 0 unknown.\n"
     )

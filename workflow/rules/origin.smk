@@ -3,8 +3,11 @@
 from crossmir.datasets.bundled import cds_samples
 from crossmir.datasets.catalogue import mirbase
 from crossmir.datasets.taxonomy import TAXONOMY
+from crossmir.models.detector.model import SHIPPED_DETECTOR
+from crossmir.studies.detector import sources as detector_sources
 
 ORIGIN_HAIRPINS = source_file(mirbase(21), optional=True)
+ORIGIN_GENOMES = ["human", "fly", "worm", "beetle", "arabidopsis"]
 ORIGIN_PARTS = {"validation": ["validation"], "test": ["test1", "test2", "test3"]}
 ORIGIN_ROWS = ["calls", "forced", "verdicts", "decoys"]
 ORIGIN_TABLES = ["calls", "ranks", "contamination", "decoys"]
@@ -12,10 +15,33 @@ ORIGIN_MODEL = "<results>/models/origin.npz"
 ORIGIN_BENCHMARKS = expand("<results>/models/benchmarks/origin_test_{table}.tsv", table=ORIGIN_TABLES)
 
 
+rule collect_non_precursors:
+    """Gather stem-loops and loci of genomes whose known genes are masked, and Rfam's other RNAs."""
+    input:
+        genomes=optional_files(detector_sources.GENOMES[name] for name in ORIGIN_GENOMES),
+        hairpins=[ORIGIN_HAIRPINS, source_file(mirbase(22), optional=True)],
+        curated=source_file(detector_sources.MIRGENEDB[0], optional=True),
+        other_rnas=source_file(detector_sources.OTHER_RNAS, optional=True),
+        detector=SHIPPED_DETECTOR,
+    output:
+        non_precursors="<results>/models/origin_trials/non_precursors.parquet",
+    log:
+        "<logs>/models/origin_trials/non_precursors.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **allowance(mem_mb=2000, runtime=20),
+    params:
+        genomes=ORIGIN_GENOMES,
+    script:
+        "../scripts/origin/collect_non_precursors.py"
+
+
 rule fit_origin_model:
     """Fit the origin model on all of miRBase 21."""
     input:
         hairpins=ORIGIN_HAIRPINS,
+        non_precursors=rules.collect_non_precursors.output.non_precursors,
         genes=[cds_samples()[code] for code in ("hsa", "dme", "ath")],
         lineages=TAXONOMY,
     output:
@@ -64,6 +90,7 @@ rule place_held_out_species:
         model=rules.fit_origin_model_without_part.output.model,
         hairpins=ORIGIN_HAIRPINS,
         families=rules.group_origin_families.output.families,
+        non_precursors=rules.collect_non_precursors.output.non_precursors,
         genes=[cds_samples()[code] for code in ("dre", "mmu")],
         lineages=TAXONOMY,
     output:

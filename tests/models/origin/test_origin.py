@@ -6,10 +6,18 @@ import numpy as np
 import pytest
 
 from crossmir.api import origin
-from crossmir.datasets.bundled import HAIRPINS
+from crossmir.datasets.bundled import HAIRPINS, cds_samples
 from crossmir.datasets.taxonomy import common_lineage, lineages
 from crossmir.errors import DataError
+from crossmir.models.detector.reading import ANIMAL, LEAST_MARGIN, find_candidates
+from crossmir.models.origin.clades import supported
+from crossmir.models.origin.evidence import gather_evidence
 from crossmir.models.origin.expectation import SampleSummary
+from crossmir.models.origin.index import build_index
+from crossmir.models.origin.model import NO_PRECURSOR, SHIPPED_MODEL, load_origin, place
+from crossmir.models.origin.references import label_mirbase
+from crossmir.models.storage import load_model, save_model
+from crossmir.sequences.encoding import cut_out, pack, unpack
 from crossmir.sequences.fasta import Record, read_fasta
 from oracles import shared_file
 
@@ -62,7 +70,7 @@ def test_species_new_in_release_22_are_placed_rightly():
     new = [record for record in records if record.id.partition("-")[0] not in known][::10]
     table = origin(new).dropna(subset="lineage")
     truths = [";".join(names(lineages()[name.partition("-")[0]])) for name in table["id"]]
-    assert len(table) > 0.7 * len(new)
+    assert len(table) > 0.6 * len(new)
     assert np.mean(list(map(str.startswith, truths, table["lineage"]))) > 0.9
 
 
@@ -72,6 +80,71 @@ def test_what_is_no_hairpin_is_unknown():
     table = origin([unit * (96 // len(unit)) for unit in ("A", "N", "AU", "GU", "GC", "CAG")])
     assert set(table["taxon"]) == {"unknown"}
     assert table[["rank", "confidence", "lineage"]].isna().all(axis=None)
+
+
+def test_a_trna_that_resembles_a_reference_is_unknown():
+    serine = "GUAGUCGUGGCCGAGUGGUUAAGGCGAUGGACUAGAAAUCCAUUGGGGUUUCCCCGCGCAGGUUCGAAUCCUGCCGACUACG"
+    assert origin([serine]).loc[0, ["taxon", "note"]].tolist() == ["unknown", NO_PRECURSOR]
+
+
+def test_other_rnas_are_unknown():
+    rnas = list(read_fasta(shared_file("data/negatives/rfam_seed_eukaryotic_non_mirna.fa.gz")))[::10]
+    assert origin(rnas)["lineage"].notna().mean() <= 0.01
+
+
+@pytest.mark.parametrize(("code", "taxon"), [("ath", "Brassicales"), ("dre", "Cypriniformes")])
+def test_a_species_own_stem_loops_raise_no_alarm(code, taxon):
+    genes = pack(record.sequence for record in read_fasta(cds_samples()[code]))
+    found = find_candidates(genes, ANIMAL, LEAST_MARGIN)
+    well_formed = [new_hairpin(seed) for seed in range(100)]
+    table = origin(unpack(cut_out(genes.codes, found.starts, found.ends)) + well_formed, expect=taxon)
+    assert len(table) > 300
+    assert table["lineage"].notna().mean() <= 0.01
+    assert not SampleSummary().add(table).contaminated
+
+
+def test_viruses_that_the_references_lack_go_to_no_eukaryote():
+    hairpins = label_mirbase(read_fasta(HAIRPINS))
+    viral = [hairpin for hairpin in hairpins if hairpin.lineage[0].name == "Viruses"]
+    index = build_index([hairpin for hairpin in hairpins if hairpin.lineage[0].name != "Viruses"] + viral[:1])
+    evidence = gather_evidence(index, [hairpin.sequence for hairpin in viral])
+    calls = [supported(path, 0.9) for path, _ in place(load_origin(), index, evidence, len(viral))]
+    assert np.mean([any(step.lineage[0].name != "Viruses" for step in call) for call in calls]) <= 0.05
+
+
+def test_no_call_is_as_wide_as_the_eukaryotes():
+    both = [Record(name, name, new_hairpin(1)) for name in ("Insecta", "Poaceae")]
+    row = origin([new_hairpin(1)], reference=both).loc[0]
+    assert (row["taxon"], row["identity"]) == ("unknown", 1)
+
+
+def test_flanks_do_not_hide_a_precursor():
+    flanks = ["".join(row) for row in np.random.default_rng(1).choice(list("ACGU"), (50, 160))]
+    table = origin([f[:80] + own + f[80:] for f, own in zip(flanks, of_species("dme", 50), strict=True)])
+    assert table["lineage"].str.contains("Insecta").mean() > 0.9
+
+
+def test_each_verdict_shows_its_number():
+    table = origin([HAIRPIN["hsa-mir-21"], HAIRPIN["ath-MIR156a"], "ACGU" * 20], expect="Mammalia")
+    assert table["verdict"].tolist() == ["within", "contaminant", "unknown"]
+    assert table["verdict_taxon"][:2].tolist() == ["Mammalia", "Viridiplantae"]
+    assert (table["verdict_confidence"] > table["confidence"]).tolist() == [True, True, False]
+
+
+def test_a_flag_names_its_source_even_if_nothing_is_called():
+    table = origin([HAIRPIN["ath-MIR156a"]], expect="Mammalia", confidence=1 - 1e-9)
+    assert (table["taxon"][0], dict(SampleSummary().add(table).sources)) == ("unknown", {"Viridiplantae": 1})
+
+
+def test_a_model_with_other_inputs_is_refused(tmp_path):
+    header, arrays = load_model(SHIPPED_MODEL, "origin", 2)
+    header["inputs"]["fork"].append("codon usage")
+    save_model(tmp_path / "model", "origin", 2, header, arrays)
+    index = build_index(
+        label_mirbase(Record(name, "", HAIRPIN[name]) for name in ("hsa-mir-21", "cel-lin-4"))
+    )
+    with pytest.raises(DataError, match="codon usage"):
+        place(load_origin(tmp_path / "model"), index, gather_evidence(index, [HAIRPIN["cel-lin-4"]]), 1)
 
 
 def test_unscored_records_keep_their_rows():

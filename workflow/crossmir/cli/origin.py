@@ -30,7 +30,7 @@ def origin(
     """Find the taxon that each hairpin comes from.
 
     Writes TSV with one row for each record: id, taxon, rank, confidence, lineage, nearest, identity, note.
-    With --expect there is also a column verdict, and a summary on standard error.
+    --expect adds verdict, verdict_taxon and verdict_confidence, and a summary on standard error.
     """
     from crossmir.cli.output import open_outputs
     from crossmir.cli.table import write_parts

@@ -1,10 +1,12 @@
 """Gradient-boosted trees as plain arrays: scikit-learn fits them, and predicting does not need it."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from crossmir.errors import DataError
 from crossmir.jit import kernel
 
 _ROWS_AT_ONCE = 64
@@ -73,4 +75,24 @@ def _sum_leaves(trees: BoostedTrees, X: NDArray[np.float32]) -> NDArray[np.float
 
 def log_odds(trees: BoostedTrees, X: ArrayLike) -> NDArray[np.float64]:
     """Return the natural log odds of the second class for each row."""
-    return _sum_leaves(trees, np.array(X, np.float32, order="C"))
+    X = np.array(X, np.float32, order="C")
+    if X.shape[1] <= trees.features.max():  # the kernel would read past the row
+        raise ValueError(f"the trees read column {trees.features.max() + 1}, and there are {X.shape[1]}")
+    return _sum_leaves(trees, X)
+
+
+class NamedTrees(NamedTuple):
+    """Trees that take their inputs by name."""
+
+    inputs: tuple[str, ...]
+    trees: BoostedTrees
+
+    def probabilities(self, columns: Mapping[str, NDArray]) -> NDArray[np.float64]:
+        """Return the probability of the second class for each row, given exactly the fitted inputs."""
+        if odd := set(columns) ^ set(self.inputs):
+            raise DataError(
+                f"the model was fitted on other inputs than it is given ({', '.join(sorted(odd))}); "
+                "fit it again, or reinstall crossmir"
+            )
+        X = np.array([columns[name] for name in self.inputs], np.float32).T
+        return 1 / (1 + np.exp(-log_odds(self.trees, X)))

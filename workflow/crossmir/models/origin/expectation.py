@@ -1,12 +1,14 @@
 """Check a sample against the taxon that it should come from."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import pandas as pd
 
 from crossmir.datasets.taxonomy import Lineage, shared_lineage
-from crossmir.models.origin.clades import Path, contains, supported
+from crossmir.models.origin.clades import Path, Step, contains, supported
 
 WITHIN, COMPATIBLE, DOUBTFUL, CONTAMINANT, UNKNOWN = VERDICTS = (
     "within",
@@ -21,35 +23,52 @@ WITHIN, COMPATIBLE, DOUBTFUL, CONTAMINANT, UNKNOWN = VERDICTS = (
 _FLAG_ACROSS_KINGDOMS, _FLAG_WITHIN_KINGDOM = 0.9, 0.99
 _DOUBT_ACROSS_KINGDOMS = 0.5
 _FALSE_FLAG_RATE = 0.002
+_UNKNOWN_PER_PLACED = 4  # this many sequences without a taxon bring as many false flags as one with
 _ALARM_LEVEL = 0.01
 _SOURCES_SHOWN = 3
 
 
-def judge(path: Path, expected: Lineage, confidence: float) -> str:
-    """Return how a hairpin's path, called at a confidence, stands to the expected taxon."""
+class Expectation(NamedTuple):
+    """The taxon that a sample should come from."""
+
+    taxon: Lineage
+    referenced: Lineage
+    """The deepest of its lineage that has references. Its own hairpins can be drawn anywhere within that."""
+
+
+def expect_among(taxon: Lineage, species: Iterable[Lineage]) -> Expectation:
+    """Return the expectation of a taxon, given the species of the references."""
+    return Expectation(taxon, max((shared_lineage([taxon, lineage]) for lineage in species), key=len))
+
+
+def judge(path: Path, expectation: Expectation, confidence: float) -> tuple[str, Step | None]:
+    """Return how a path, called at a confidence, stands to the expected taxon, and the step that decides."""
+    expected = expectation.taxon
     for step in path:
-        common = shared_lineage([step.lineage, expected])
-        if common not in (step.lineage, expected):
-            same_kingdom = any(taxon.rank == "kingdom" for taxon in common)
+        if not (contains(step.lineage, expected) or contains(expected, step.lineage)):
+            same_kingdom = any(taxon.rank == "kingdom" for taxon in shared_lineage([step.lineage, expected]))
+            may_be_own = same_kingdom and contains(expectation.referenced, step.lineage)
             if step.confidence >= (_FLAG_WITHIN_KINGDOM if same_kingdom else _FLAG_ACROSS_KINGDOMS):
-                return CONTAMINANT
+                return DOUBTFUL if may_be_own else CONTAMINANT, step
             if step.confidence >= (confidence if same_kingdom else _DOUBT_ACROSS_KINGDOMS):
-                return DOUBTFUL
+                return DOUBTFUL, step
             break
-    if called := supported(path, confidence):
-        return WITHIN if contains(expected, called[-1].lineage) else COMPATIBLE
-    return UNKNOWN
+    if not (called := supported(path, confidence)):
+        return UNKNOWN, next(iter(path), None)
+    inside = next((step for step in called if contains(expected, step.lineage)), None)
+    return (WITHIN, inside) if inside else (COMPATIBLE, called[-1])
 
 
-def is_contaminated(flagged: int, placed: int) -> bool:
+def is_contaminated(flagged: int, placed: int, unknown: int) -> bool:
     """Return whether more hairpins are flagged than mistakes explain: a one-sided binomial test.
 
-    >>> is_contaminated(2, 400), is_contaminated(10, 400)
-    (False, True)
+    >>> is_contaminated(2, 400, 0), is_contaminated(10, 400, 0), is_contaminated(10, 400, 100_000)
+    (False, True, False)
     """
     from scipy.special import bdtrc
 
-    return flagged > 0 and bool(bdtrc(flagged - 1, placed, _FALSE_FLAG_RATE) < _ALARM_LEVEL)
+    chances = placed + unknown // _UNKNOWN_PER_PLACED
+    return flagged > 0 and bool(bdtrc(flagged - 1, chances, _FALSE_FLAG_RATE) < _ALARM_LEVEL)
 
 
 @dataclass
@@ -63,7 +82,10 @@ class SampleSummary:
     def add(self, table: pd.DataFrame) -> "SampleSummary":
         """Count more rows, leaving out those that were not scored."""
         self.verdicts.update(table["verdict"].dropna())
-        self.sources.update(table["taxon"][table["verdict"] == CONTAMINANT])
+        flagged = table[table["verdict"] == CONTAMINANT]
+        # Under a strict confidence, the call can stop above the taxon that raised the flag.
+        is_called = flagged["confidence"] <= flagged["verdict_confidence"]
+        self.sources.update(flagged["taxon"].where(is_called, flagged["verdict_taxon"]))
         return self
 
     @property
@@ -74,7 +96,7 @@ class SampleSummary:
     @property
     def contaminated(self) -> bool:
         """Whether the sample raises the alarm."""
-        return is_contaminated(self.verdicts[CONTAMINANT], self.placed)
+        return is_contaminated(self.verdicts[CONTAMINANT], self.placed, self.verdicts[UNKNOWN])
 
     def __str__(self) -> str:
         counts = ", ".join(f"{self.verdicts[verdict]:,} {verdict}" for verdict in VERDICTS)

@@ -1,28 +1,33 @@
 """Hold a part of the species out, and record how the model and the baselines place their hairpins."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from crossmir.datasets.decoys import make_decoys
-from crossmir.datasets.ends import trim_ends
-from crossmir.datasets.taxonomy import Lineage
+from crossmir.datasets.taxonomy import Lineage, lineages
 from crossmir.defaults import CONFIDENCE
 from crossmir.models.origin.clades import Path, Step, contains, supported
 from crossmir.models.origin.evidence import gather_evidence
-from crossmir.models.origin.expectation import judge
+from crossmir.models.origin.expectation import expect_among, judge
 from crossmir.models.origin.index import HairpinIndex, Labelled, build_index
 from crossmir.models.origin.model import OriginModel, place, walk
 from crossmir.models.origin.references import find_taxon
+from crossmir.parallel import chunked
 from crossmir.seeds import generator
-from crossmir.studies.origin.baselines import forest_paths, nearest_neighbours
+from crossmir.studies.origin.baselines import Neighbours, find_neighbours, forest_paths, neighbour_path
+from crossmir.studies.origin.ends import AS_GIVEN, ENDS, recut
 
 THRESHOLDS = (0.5, 0.8, CONFIDENCE, 0.99)
 RANKS = ("kingdom", "phylum", "class", "order")
+MIRBASE = "miRBase's hairpins"
 
 _DECOYS_OF_EACH_KIND = 1_000
+_BASES_AT_ONCE = 500_000
+_LEAST_WEIGHED = 0.01  # a forced answer is the likeliest taxon above this confidence
 _ORGANISMS = {"Metazoa": "animals", "Viridiplantae": "plants", "Viruses": "viruses"}
 _NO_CALL = Step((), np.nan)
 
@@ -35,20 +40,21 @@ class Trial(NamedTuple):
     forced: pd.DataFrame
     """... rank at which every method has to answer."""
     verdicts: pd.DataFrame
-    """... expected taxon."""
+    """... expected taxon; the genomes' non-precursors have rows too."""
     decoys: pd.DataFrame
-    """Instead, a row for each decoy."""
+    """Instead, a row for each non-precursor."""
 
 
 def run_trial(
     model: OriginModel,
     fitted: Sequence[Labelled],
     held_out: Sequence[Labelled],
+    non_precursors: pd.DataFrame,
     families: Mapping[str, int],
     genes: Sequence[str],
     seed: int,
 ) -> Trial:
-    """Place the held-out hairpins among the fitted ones. The genes are for decoys, and new to the model."""
+    """Place the held-out hairpins among the fitted ones. Non-precursors and genes are new to the model."""
     index, rng = build_index(fitted), generator(seed, "origin trial")
     known = {families[hairpin.id] for hairpin in fitted}
     truths, whole = [hairpin.lineage for hairpin in held_out], [hairpin.sequence for hairpin in held_out]
@@ -60,41 +66,49 @@ def run_trial(
             "organisms": list(map(_organisms, truths)),
         }
     )
-    evidence, forest = gather_evidence(index, whole), forest_paths(index, whole, seed)
-    paths = place(model, index, evidence)
-    trimmed = place(model, index, gather_evidence(index, [trim_ends(sequence, rng) for sequence in whole]))
-    tips = {
-        "model": [path[-1].lineage for path in walk(model, index, evidence, np.arange(len(whole)))],
-        "forest": [path[-1].lineage for path in forest],
-        "neighbour": nearest_neighbours(index, whole),
+    paths = {ends: _paths(model, index, recut(whole, ends, rng)) for ends in ENDS}
+    neighbours = find_neighbours(index, whole)
+    baselines = {
+        "forest": forest_paths(index, whole, seed),
+        "neighbour": list(map(neighbour_path, neighbours)),
     }
 
     calls = []
-    for threshold in THRESHOLDS:
-        ours = _score_calls(paths, truths, threshold)
-        for method in "forest", "neighbour":
-            cut = [tip[:depth] for tip, depth in zip(tips[method], ours["depth"], strict=True)]
-            ours[f"{method}_wrong"] = (ours["depth"] > 0) & ~np.array(list(map(_is_right, cut, truths)))
-        ours["free_forest_wrong"] = _score_calls(forest, truths, _threshold_for(forest, ours["depth"].sum()))[
-            "wrong"
-        ]
-        calls.append(about.join(ours).assign(ends="miRBase", threshold=threshold))
-        calls.append(
-            about.join(_score_calls(trimmed, truths, threshold)).assign(ends="trimmed", threshold=threshold)
-        )
+    for ends in ENDS:
+        for threshold in THRESHOLDS:
+            ours = _score_calls(paths[ends], truths, threshold)
+            if ends == AS_GIVEN:
+                ours = ours.assign(**_score_baselines(baselines, truths, ours["depth"], about["families"]))
+            calls.append(about.join(ours).assign(ends=ends, threshold=threshold))
 
     sample = [whole[k] for k in rng.permutation(len(whole))[:_DECOYS_OF_EACH_KIND]]
-    decoys = [
-        (kind, bool(supported(path, CONFIDENCE)))
+    made_up = [
+        pd.DataFrame({"kind": kind, "species": "", "sequence": sequences})
         for kind, sequences in make_decoys(sample, genes, rng).items()
-        for path in place(model, index, gather_evidence(index, sequences))
     ]
+    decoys = pd.concat([non_precursors, *made_up], ignore_index=True)
+    decoy_paths = _paths(model, index, decoys["sequence"].tolist())
+    verdicts = [_judge_all(index, MIRBASE, paths[AS_GIVEN], truths)]
+    for (kind, code), group in decoys[decoys["species"] != ""].groupby(["kind", "species"]):
+        verdicts.append(
+            _judge_all(index, kind, [decoy_paths[k] for k in group.index], [lineages()[code]] * len(group))
+        )
     return Trial(
         pd.concat(calls, ignore_index=True),
-        about.join(_score_ranks(index, tips, truths), how="inner"),
-        about.join(_judge_all(paths, truths), how="inner"),
-        pd.DataFrame(decoys, columns=["kind", "placed"]),
+        about.join(_score_ranks(model, index, whole, baselines["forest"], neighbours, truths), how="inner"),
+        pd.concat(verdicts, ignore_index=True),
+        decoys[["kind", "species"]].assign(
+            placed=[bool(supported(path, CONFIDENCE)) for path in decoy_paths]
+        ),
     )
+
+
+def _paths(model: OriginModel, index: HairpinIndex, sequences: list[str]) -> list[Path]:
+    return [
+        placement.path
+        for batch in chunked(sequences, len, _BASES_AT_ONCE)
+        for placement in place(model, index, gather_evidence(index, batch), len(batch))
+    ]
 
 
 def _organisms(lineage: Lineage) -> str:
@@ -102,53 +116,96 @@ def _organisms(lineage: Lineage) -> str:
 
 
 def _score_calls(paths: list[Path], truths: list[Lineage], threshold: float) -> pd.DataFrame:
-    calls = [[_NO_CALL, *supported(path, threshold)][-1] for path in paths]
+    steps = [supported(path, threshold) or [_NO_CALL] for path in paths]
+    calls, widest = [called[-1] for called in steps], [called[0] for called in steps]
     return pd.DataFrame(
         {
             "depth": [len(call.lineage) for call in calls],
             "confidence": [call.confidence for call in calls],
-            "wrong": [not contains(call.lineage, truth) for call, truth in zip(calls, truths, strict=True)],
-            **{rank: [any(taxon.rank == rank for taxon in call.lineage) for call in calls] for rank in RANKS},
+            "wrong": _are_wrong([call.lineage for call in calls], truths),
+            "wrong_kingdom": _are_wrong([step.lineage for step in widest], truths),
+            "to_phylum": [bool(_down_to("phylum", call.lineage)) for call in calls],
         }
     )
 
 
-def _is_right(answer: Lineage, truth: Lineage) -> bool:
-    return bool(answer) and contains(answer, truth)
+def _are_wrong(answers: Sequence[Lineage], truths: Sequence[Lineage]) -> list[bool]:
+    return [not contains(answer, truth) for answer, truth in zip(answers, truths, strict=True)]
+
+
+def _score_baselines(
+    baselines: Mapping[str, list[Path]], truths: list[Lineage], depths: pd.Series, families: pd.Series
+) -> dict[str, pd.Series]:
+    """Mark errors at the model's depths, and at a baseline's own, to the same total by kind of family."""
+    columns = {}
+    for method, paths in baselines.items():
+        cut = [[_NO_CALL, *path][-1].lineage[:depth] for path, depth in zip(paths, depths, strict=True)]
+        columns[f"{method}_wrong"] = pd.Series(_are_wrong(cut, truths))
+        free = columns[f"free_{method}_wrong"] = pd.Series(False, depths.index)
+        for _, group in depths.groupby(families):
+            own = [paths[row] for row in group.index]
+            threshold = _threshold_for(own, group.sum())
+            free[group.index] = _score_calls(own, [truths[row] for row in group.index], threshold)[
+                "wrong"
+            ].array
+    return columns
 
 
 def _threshold_for(paths: list[Path], total_depth: int) -> float:
-    """Return the highest threshold at which the calls' lineages hold this many taxa in all."""
-    confidences = np.array([step.confidence for path in paths for step in path])
-    gains = np.concatenate([np.diff([0, *(len(step.lineage) for step in path)]) for path in paths])
-    order = np.argsort(-confidences)
-    return confidences[order[np.searchsorted(np.cumsum(gains[order])[:-1], total_depth)]]
+    """Return the lowest threshold at which the calls' lineages hold at most this many taxa in all."""
+    confidences = [step.confidence for path in paths for step in path]
+    gains = [gain for path in paths for gain in np.diff([0, *(len(step.lineage) for step in path)])]
+    totals = pd.Series(gains).groupby(confidences).sum()[::-1].cumsum()
+    return min(totals.index[totals <= total_depth], default=np.inf)
 
 
 def _down_to(rank: str, lineage: Lineage) -> Lineage:
     return next((lineage[: k + 1] for k, taxon in enumerate(lineage) if taxon.rank == rank), ())
 
 
-def _score_ranks(index: HairpinIndex, tips: dict[str, list[Lineage]], truths: list[Lineage]) -> pd.DataFrame:
-    """Mark wrong answers at each rank, for the hairpins whose true taxon there is in the index."""
-    rows = []
+def _score_ranks(
+    model: OriginModel,
+    index: HairpinIndex,
+    sequences: list[str],
+    forest: list[Path],
+    neighbours: list[Neighbours],
+    truths: list[Lineage],
+) -> pd.DataFrame:
+    """Mark wrong answers at each rank, for the hairpins with a significant hit and references in their taxon.
+
+    Some lineages lack a rank. The model names a taxon that has it, and so does ``ranked_neighbour``.
+    """
+    evidence, rows = gather_evidence(index, sequences), []
+    weighed = walk(model, index, evidence, np.arange(len(evidence.numbers)), _LEAST_WEIGHED)
     for rank in RANKS:
         present = {_down_to(rank, lineage) for lineage in index.lineages} - {()}
-        for row, truth in enumerate(truths):
-            if (taxon := _down_to(rank, truth)) in present:
-                rows.append((row, rank, *(not contains(taxon, answers[row]) for answers in tips.values())))
-    return pd.DataFrame(rows, columns=["row", "rank", *tips]).set_index("row")
+        for row, steps in zip(evidence.numbers.tolist(), weighed, strict=True):
+            if (taxon := _down_to(rank, truths[row])) in present:
+                ranked = (step for step in steps if step.lineage[-1].rank == rank)
+                answers = (
+                    max(ranked, key=lambda step: step.confidence, default=_NO_CALL).lineage,
+                    forest[row][-1].lineage,
+                    neighbours[row][0][1],
+                    next((lineage for _, lineage in neighbours[row] if _down_to(rank, lineage)), ()),
+                )
+                rows.append((row, rank, *(not contains(taxon, answer) for answer in answers)))
+    columns = ["row", "rank", "model", "forest", "neighbour", "ranked_neighbour"]
+    return pd.DataFrame(rows, columns=columns).set_index("row")
 
 
-def _judge_all(paths: list[Path], truths: list[Lineage]) -> pd.DataFrame:
-    """Judge mammals and plants as if in a mammal's sample, and every hairpin against its own taxa."""
+def _judge_all(index: HairpinIndex, kind: str, paths: list[Path], truths: list[Lineage]) -> pd.DataFrame:
+    """Judge mammals and plants as if in a mammal's sample, and every sequence against its own taxa."""
     mammals, plants = find_taxon("Mammalia"), find_taxon("Viridiplantae")
+    expectation = cache(partial(expect_among, species=index.lineages))
     rows = []
-    for row, (path, truth) in enumerate(zip(paths, truths, strict=True)):
+    for path, truth in zip(paths, truths, strict=True):
         cases = {f"own {rank}": _down_to(rank, truth) for rank in ("kingdom", "order")}
-        cases |= {"mammal": mammals} if contains(mammals, truth) else {}
-        cases |= {"plant as mammal": mammals} if contains(plants, truth) else {}
+        if kind == MIRBASE:
+            cases |= {"mammal": mammals} if contains(mammals, truth) else {}
+            cases |= {"plant as mammal": mammals} if contains(plants, truth) else {}
         rows += [
-            (row, case, judge(path, expected, CONFIDENCE)) for case, expected in cases.items() if expected
+            (kind, truth[-1].name, case, judge(path, expectation(expected), CONFIDENCE)[0])
+            for case, expected in cases.items()
+            if expected
         ]
-    return pd.DataFrame(rows, columns=["row", "case", "verdict"]).set_index("row")
+    return pd.DataFrame(rows, columns=["kind", "species", "case", "verdict"])
