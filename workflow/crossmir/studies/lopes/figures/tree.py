@@ -48,7 +48,8 @@ def _draw_losses(axes: Axes, pairs: pd.DataFrame) -> None:
     means = lead.groupby(others["million_years"]).mean()
     axes.plot(means.index, means, "D", color=ORANGE, ms=3.5, label="mean of a split")
     axes.axhline(0, color=MUTED, lw=0.8)
-    axes.set(xlabel="Divergence (million years)", ylabel="Accuracy, less the test species' mean (points)")
+    axes.update_datalim([(0, -1), (0, 1)])  # two animals give a single point
+    axes.set(xlabel="Divergence (million years)", ylabel="Accuracy, less the test\nspecies' mean (points)")
 
 
 @styled()
@@ -81,7 +82,7 @@ def draw_tree(pairs: pd.DataFrame, species: pd.DataFrame) -> Figure:
         if time_axes is not panels[0, 2]:
             time_axes.sharey(panels[0, 2])
             time_axes.autoscale(axis="y")
-    panels[0, 2].legend(loc="lower left", fontsize=8)
+    panels[0, 2].legend(loc="best", fontsize=8)
     add_colour_bar(figure, image, panels[:, 1].tolist(), "Mean accuracy (%)")
     explain_marks(figure, animals)
     return figure
