@@ -42,7 +42,7 @@ def _draw_differences(axes: Axes, rows: pd.DataFrame, colours: list[str]) -> Non
     axes.axvline(0, color=MUTED, linewidth=0.8)
     axes.hlines(rows.index, rows["low"], rows["high"], color=INK, linewidth=0.9)
     fills = [colours[min(cluster, len(colours)) - 1] for cluster in rows["cluster"]]
-    axes.scatter(rows["difference"], rows.index, s=30, c=fills, edgecolors=INK, linewidths=0.5, zorder=3)
+    axes.scatter(rows["difference"], rows.index, s=18, c=fills, edgecolors=INK, linewidths=0.5, zorder=3)
     axes.set_xlabel(f"Accuracy less that of {rows['baseline'][0]} (points)")
     axes.grid(axis="x")
     label_classifier_rows(axes, rows["method"].tolist())
