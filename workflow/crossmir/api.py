@@ -192,8 +192,8 @@ def origin(
 ) -> pd.DataFrame:
     """Return ``id``, ``taxon``, ``rank``, ``confidence``, ``lineage``, ``nearest``, ``identity``, ``note``.
 
-    ``expect`` names the sample's taxon, and adds ``verdict``. ``reference`` holds further hairpins, each with
-    its taxon as its description.
+    ``expect`` names the sample's taxon, and adds ``verdict``, ``verdict_taxon`` and ``verdict_confidence``.
+    ``reference`` holds further hairpins, each with its taxon as its description.
 
     >>> origin(["ACGU" * 20])["taxon"].tolist()
     ['unknown']

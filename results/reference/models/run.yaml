@@ -1,5 +1,5 @@
 runs:
-- {revision: e28356810679b53e0a1ccaac63be989aaa314185, cores: '2', minutes: 26.8, kept: the origin model}
+- {revision: ff5e4c3, cores: '1', kept: the origin model, note: run in stages}
 - {revision: 93efaee, cores: '2', kept: the detector, note: run in stages; the learners are of 4e2d5b9}
 machine: x86_64
 Python: 3.11.7
