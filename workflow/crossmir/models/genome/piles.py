@@ -33,6 +33,7 @@ _STAR_REACH = 4  # how far from where the duplex puts it the other arm's pile is
 _PRECURSOR_MARGIN = 5
 _SURROUNDINGS = 100
 _MOST_READS = 1000  # more prove no more, and so the weights hold for deeper libraries than they saw
+_MOST_MOLECULES = 30
 _DEPTH_FOR_STRAYS = 100  # around a higher pile, stray reads count as in a library thinned to this
 
 
@@ -186,6 +187,7 @@ def find_piles(verdicts: Verdicts, profile: Profile) -> Piles:
     opposite, nearby = _range_sums(profile.opposite, *surroundings), profile.total("reads", *surroundings)
     star_seen = (stars != NOWHERE) & (np.abs(stars - expected) <= SLACK)
     stray_ends = profile.total("occupied", *surroundings) - profile.total("occupied", *precursor)
+    molecules = profile.near(guides, SLACK, "molecules") + profile.near(stars, SLACK, "molecules")
     mismatches, bulges = _duplex_flaws(loops.take(sites), guides, lengths)
     measures = {
         "constant": 1.0,
@@ -201,7 +203,8 @@ def find_piles(verdicts: Verdicts, profile: Profile) -> Piles:
         "mismatches": mismatches,
         "bulges": bulges,
         "libraries": profile.near(guides, 0, "libraries"),
-        "molecules": profile.near(guides, SLACK, "molecules") + profile.near(stars, SLACK, "molecules"),
+        "molecules": molecules,
+        "log_molecules": np.log(np.minimum(molecules, _MOST_MOLECULES)),
         "precision": (guide + star) / reads,
         "sharpness": profile.near(guides, 0) / profile.near(guides, _PRECURSOR_MARGIN),
         "star_seen": star_seen,

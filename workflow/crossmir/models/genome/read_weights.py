@@ -16,7 +16,7 @@ SHIPPED_READ_WEIGHTS = project_file("resources", "models", "reads.npz")
 MEASURES = (
     *("constant", "plant", "log_reads", "cut_chance", "paired", "precision", "sharpness"),
     *("star_seen", "other_arm_seen", "too_long", "antisense", "log_strays"),
-    *("misplaced", "log_places", "first_u"),
+    *("misplaced", "log_places", "first_u", "log_molecules"),
 )
 TELLING_READS = 10
 """With fewer, reads neither count against a homologue nor move a known mature."""
