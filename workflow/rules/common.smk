@@ -146,6 +146,30 @@ def asked_for(studies):
     ]
 
 
+def method_features(wildcards):
+    """The study's features, unless the learner reads the sequences."""
+    needed = LEARNED[wildcards.method].features != SEQUENCE
+    return expand(rules.extract_features.output.features, species=SPECIES if needed else [])
+
+
+def learner_fingerprint(wildcards):
+    """What refits a method when its learner's file is edited, or a package that this imports changes."""
+    from crossmir.studies.lopes.methods.estimators import learner_file
+
+    files = [learner_file(LEARNED[wildcards.method])]
+    return [code_fingerprint(files), *package_versions(files)]
+
+
+def hairpins_to_classify(wildcards):
+    """The user's FASTA. The target can do without neither it nor a training species."""
+    if not (TO_CLASSIFY and CLASSIFY["species"]):
+        raise SystemExit(
+            "error: name a FASTA file and the species to train on, "
+            "as in --config 'lopes={classify: {fasta: mine.fa, species: [hsa]}}'"
+        )
+    return TO_CLASSIFY
+
+
 def study_entries(wildcards):
     """The results on one study's page, which lists that study's sources alone."""
     (sources,) = asked_for([PROVENANCE])

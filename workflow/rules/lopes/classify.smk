@@ -9,16 +9,6 @@ TO_CLASSIFY = CLASSIFY["fasta"] and source_file(
 )
 
 
-def hairpins_to_classify(wildcards):
-    """The user's FASTA. The target can do without neither it nor a training species."""
-    if not (TO_CLASSIFY and CLASSIFY["species"]):
-        raise SystemExit(
-            "error: name a FASTA file and the species to train on, "
-            "as in --config 'lopes={classify: {fasta: mine.fa, species: [hsa]}}'"
-        )
-    return TO_CLASSIFY
-
-
 rule lopes_classify:
     """Call a user's hairpins with the classifiers and ensembles of the chosen species, and fit no others."""
     input:

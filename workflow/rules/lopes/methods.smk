@@ -13,20 +13,6 @@ SCORE_TABLES = {
 ALL_SAMPLES = expand(rules.draw_hairpins.output.samples, species=SPECIES)
 
 
-def method_features(wildcards):
-    """The study's features, unless the learner reads the sequences."""
-    needed = LEARNED[wildcards.method].features != SEQUENCE
-    return expand(rules.extract_features.output.features, species=SPECIES if needed else [])
-
-
-def learner_fingerprint(wildcards):
-    """What refits a method when its learner's file is edited, or a package that this imports changes."""
-    from crossmir.studies.lopes.methods.estimators import learner_file
-
-    files = [learner_file(LEARNED[wildcards.method])]
-    return [code_fingerprint(files), *package_versions(files)]
-
-
 rule lopes_hairpins:
     """Write the study's hairpins and splits as FASTA, for outside tools to score or to train on."""
     input:
