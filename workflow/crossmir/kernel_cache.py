@@ -12,7 +12,6 @@ import pickle
 import shutil
 import sys
 import time
-import uuid
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -27,6 +26,7 @@ from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 
 from crossmir.digest import code_digest
+from crossmir.files import written_whole
 
 COMPILING = "crossmir: compiling for this machine, which can take a minute; later runs start at once"
 _UNUSED_DAYS = 30  # not none, because two installed versions may take turns
@@ -58,12 +58,10 @@ class KernelCache(NullCache):
         if compiled.library.has_dynamic_globals:  # it holds addresses of this process
             return
         file = self._file(signature, compiled.codegen)
-        partial = file.with_suffix(f".{uuid.uuid4().hex}")
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
-            # Nothing is compressed; the checksum is what counts.
-            partial.write_bytes(zlib.compress(serialize.dumps(compiled._reduce()), level=0))
-            partial.replace(file)
+            with written_whole(file) as partial:  # nothing is compressed; the checksum is what counts
+                partial.write_bytes(zlib.compress(serialize.dumps(compiled._reduce()), level=0))
             _remove_unused(self._folder.parent)
 
     def _file(self, signature: Any, codegen: Any) -> Path:
