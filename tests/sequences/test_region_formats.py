@@ -100,6 +100,23 @@ ORDINARY = {
     "lengths that count from 0": "id;chr;start;end;length;strand\na;chr1;0;80;80;+\nb;2;1000;1090;90;-\n",
     "a title that tells": "Gene name\tStrand\tChromosome\tstart_1based\tGene end\n"
     "a\t1\tchr1\t1\t80\nb\t-1\t2\t1001\t1090\n",
+    "commented titles": "# from a scan\n#chr\tstart\tend\tname\tscore\tstrand\n" + BED,
+    "gff3 with commented titles": MIRBASE.replace(
+        "\n", "\n#chr\tfrom\ttype\tstart\tend\tscore\tstrand\tphase\tmore\n", 1
+    ),
+    "a bed with a further name": "#chr\tstart\tend\tid\tscore\tstrand\thost_name\n"
+    + BED.replace("\n", "\tx\n"),
+    "a comment that names columns": "# hg19: contig start end\n" + BED,
+    "commented titles that count from 1": "#chr\tstart_1based\tend\tname\tstrand\n"
+    "chr1\t1\t80\ta\t+\n2\t1001\t1090\tb\t-\n",
+    "ucsc's table": "#bin\tchrom\tchromStart\tchromEnd\tname\tscore\tstrand\n"
+    + "".join(f"585\t{line}\n" for line in BED.splitlines()),
+    "bed's titles in another order": "chrom\tchromStart\tchromEnd\treads\tname\tstar seen\tstrand\n"
+    "chr1\t0\t80\t7\ta\t-\t+\n2\t1000\t1090\t9\tb\t+\t-\n",
+    "matures before precursors": "miRNA,chr,mature_start,mature_end,mature_length,start,end,length,strand\n"
+    "a,chr1,5,26,22,1,80,80,+\nb,2,1005,1026,22,1001,1090,90,-\n",
+    "featureCounts": "Geneid\tChr\tStart\tEnd\tStrand\tLength\n"
+    "a\tchr1\t1\t80\t+\t80\nb\t2\t1001\t1090\t-\t90\n",
     "shortstack's table": "Name\tChrom\tStart\tEnd\tLength\tStrand\tMIRNA\n"
     "a\tchr1\t1\t80\t80\t+\tY\nc\tchr1\t201\t600\t400\t.\tN\nb\t2\t1001\t1090\t90\t-\tY\n",
     "mirdeep2's table": MIRDEEP2,
@@ -118,6 +135,7 @@ REFUSED = {
     "line 1: this looks like GTF": b'chr1\t.\tgene\t1\t80\t.\t+\t.\tgene_id "a";\n',
     "line 1: longer than the limit": b"A" * (MAX_LINE_LENGTH + 1),
     "count from 0, as in BED, or from 1": b"chr\tstart\tend\tstrand\nchr1\t1\t80\t+\n",
+    "title that column start_0based": b"#name\tchr\tstart\tend\na\t1\t5\t80\n",
     "does not say whether": GRANGES.replace("\t90\t", "\t89\t").encode(),
     "line 1: the blocks do not span": b"chr1\t0\t80\ta\t0\t+\t0\t80\t0\t2\t30,30\t0,40\n",
     "line 1: the blocks of 'a' overlap": b"chr1\t0\t80\ta\t0\t+\t0\t80\t0\t2\t50,40\t0,40\n",
@@ -200,6 +218,11 @@ def test_features_of_one_noncommittal_type_are_taken_aloud(path, caplog):
 def test_a_file_s_name_can_tell_that_its_titled_starts_count_from_0(tmp_path):
     (tmp_path / "a.bed").write_text("chr\tstart\tend\tname\tscore\tstrand\n" + BED)
     assert read_regions(tmp_path / "a.bed") == REGIONS
+
+
+def test_names_under_mirna_are_not_shortstack_s_verdicts(path):
+    path.write_text("miRNA\tchr\tstart_0based\tend\nN1\tchr1\t0\t80\nmir-8\tchr1\t100\t180\n")
+    assert [region.id for region in read_regions(path)] == ["N1", "mir-8"]
 
 
 def test_mirdeep2_s_coordinates_are_as_long_as_its_precursors():

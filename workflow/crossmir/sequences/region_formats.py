@@ -18,7 +18,7 @@ from crossmir.sequences.bed import read_bed
 from crossmir.sequences.compression import describe_failure, open_decompressed
 from crossmir.sequences.gff3 import looks_like_gff3, read_gff3
 from crossmir.sequences.region_cells import Line, LineError
-from crossmir.sequences.region_tables import read_region_table, split_header
+from crossmir.sequences.region_tables import commented_header, read_region_table, split_header
 from crossmir.sequences.regions import Candidate, Region
 
 if TYPE_CHECKING:
@@ -27,8 +27,9 @@ if TYPE_CHECKING:
 MAX_LINE_LENGTH = 1_000_000
 
 _LINES_BEFORE_TITLES = 200  # miRDeep2 first gives a line to each score
+_COMMENT = re.compile(r'\s*"?#')
 # A contig may be named track. miRDeep2 breaks its track line in two, before itemRgb.
-_NOT_DATA = re.compile(r'[\s,;"]*$|\s*"?(#|(track|browser)(\s(?!\s*\d+\s+\d|\S+\t\S+\t\d)|$)|itemRgb=)')
+_NOT_DATA = re.compile(r'[\s,;"]*$|\s*"?((track|browser)(\s(?!\s*\d+\s+\d|\S+\t\S+\t\d)|$)|itemRgb=)')
 _RESERVED_IN_ATTRIBUTES = re.compile(r"[\x00-\x1f\x7f%;=&,]|^ | $")
 # Only what would be misread: most programs match a contig's name with the genome's without decoding it.
 _RESERVED_IN_CONTIGS = re.compile(r"[\x00-\x20\x7f]|%(?=[0-9A-Fa-f]{2})|^[>#]")
@@ -54,12 +55,27 @@ def read_regions(path: str | Path) -> list[Candidate]:
 
 
 def _read_any_format(lines: Iterator[Line], named_bed: bool) -> tuple[list[Candidate], list[str]]:
+    last_comment, lines = _without_comments(lines)
     header, first = split_header(list(islice(lines, _LINES_BEFORE_TITLES)))
+    is_gff3 = bool(first) and looks_like_gff3(first[0][1])
+    if first and not (header or is_gff3) and (commented := commented_header(last_comment, first[0][1])):
+        # Titles behind a # are BED's custom, so they say as much as a file's name does.
+        header, named_bed = commented, named_bed or commented.starts_as_bed
     if header and not (header.is_bed(named_bed) or header.is_gff3):
         return read_region_table(header, [*first, *lines], named_bed)
-    if first and looks_like_gff3(first[0][1]):
+    if is_gff3:
         return read_gff3(chain(first, lines))
     return read_bed(chain(first, lines)), []
+
+
+def _without_comments(lines: Iterator[Line]) -> tuple[str, Iterator[Line]]:
+    """Return the last comment above the data, and the lines that are no comments."""
+    last = ""
+    for line in lines:
+        if not _COMMENT.match(line[1]):
+            return last, chain([line], (later for later in lines if not _COMMENT.match(later[1])))
+        last = line[1]
+    return last, lines
 
 
 def write_bed(table: "pd.DataFrame", file: TextIO) -> None:

@@ -18,9 +18,10 @@ _ROLES = {
     "length": "^(width|length|size)$",
     "strand": "strand|orientation",
     "name": r"(^|[\s_.])name$",
-    "id": r"(^|[\s_.])id$",
-    "is_mirna": "^mirna$",
+    "id": r"(^|[\s_.]|gene)id$",
+    "mirna": "^mirna$",  # ShortStack's verdict if another column has the names, and otherwise the name
 }
+_PART_OF_PRECURSOR = re.compile("mature|guide|star(?!t)|thick|block")
 _STRAND_WORDS = {"1": "+", "+1": "+", "plus": "+", "forward": "+", "-1": "-", "minus": "-", "reverse": "-"}
 _STATED_BASE = re.compile("([01]).?based")
 _TWO_POSITIONS = re.compile(r'[\s,;]"?\d+"?[\s,;]+"?\d')
@@ -50,12 +51,18 @@ class Header(NamedTuple):
     def is_bed(self, named_bed: bool) -> bool:
         """Tell whether the titles are BED's own or, in a file named as BED, say nothing against it."""
         silent = "length" not in self.columns and not _STATED_BASE.search(" ".join(self.titles))
-        in_order = [self.columns.get(role) for role in ("contig", "start", "end")] == [0, 1, 2]
         return (
             self.separator in "\t "
-            and in_order
+            and self.starts_as_bed
+            and 3 in (self.columns.get("name", 3), self.columns.get("id"), self.columns.get("mirna"))
+            and self.columns.get("strand", 5) == 5
             and (self.titles[1] == "chromstart" or (named_bed and silent))
         )
+
+    @property
+    def starts_as_bed(self) -> bool:
+        """Whether the first columns are the contig, the start and the end."""
+        return [self.columns.get(role) for role in ("contig", "start", "end")] == [0, 1, 2]
 
     @property
     def is_gff3(self) -> bool:
@@ -76,16 +83,25 @@ def split_header(lines: list[Line]) -> tuple[Header | None, list[Line]]:
     return _implied_header(lines), lines
 
 
+def commented_header(comment: str, row: str) -> Header | None:
+    """Return the header that a comment is, as UCSC and BED write it: one title for each cell of a row."""
+    fits = "\t" in comment and comment.rstrip("\t").count("\t") == row.rstrip("\t").count("\t")
+    return _parse_header(comment.lstrip("# ")) if fits else None
+
+
 def _parse_header(line: str) -> Header | None:
     """Return the header that a line is, if it has titles for a contig, a start and an end."""
     separator = next((mark for mark in "\t,;" if mark in line), " ")
     titles = _split(line.lower(), separator)
     columns: dict[str, int] = {}
-    for column, title in enumerate(titles):
+    # Of mature_start and precursor_start, the second is meant, whichever comes first.
+    for column, title in sorted(enumerate(titles), key=lambda pair: bool(_PART_OF_PRECURSOR.search(pair[1]))):
         if role := next((role for role, pattern in _ROLES.items() if re.search(pattern, title)), None):
             columns.setdefault(role, column)
     if "contig" not in columns and columns.get("start") == 1:
         columns = {role: column for role, column in columns.items() if column} | {"contig": 0}
+    if "mirna" in columns and columns.keys().isdisjoint(("name", "id")):
+        columns["id"] = columns.pop("mirna")
     has_place = "place" in columns or columns.keys() >= {"contig", "start", "end"}
     return (
         Header(titles, separator, columns) if has_place and not any(map(POSITION.fullmatch, titles)) else None
@@ -108,7 +124,7 @@ def read_region_table(
         return _mirdeep2_regions(header, lines), []
     rows = [line for line in lines if not header.is_repeated_in(line[1])]
     header = _with_row_names(header, rows)
-    kept = [line for line in rows if not re.fullmatch(r"N\d*", header.cells(line[1]).get("is_mirna", ""))]
+    kept = [line for line in rows if not re.fullmatch(r"N\d*", header.cells(line[1]).get("mirna", ""))]
     read_start = start_from_one if _first_position(header, kept, named_bed) else position
 
     def region(line: str) -> Candidate:
