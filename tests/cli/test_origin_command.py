@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from crossmir.datasets.bundled import HAIRPINS
-from crossmir.sequences.fasta import read_fasta
+from crossmir.sequences.fasta import Record, read_fasta
 from samples import write_fasta
 
 
@@ -20,11 +20,12 @@ def folder(tmp_path_factory):
     records = [record for record in read_fasta(HAIRPINS) if record.id in ("hsa-mir-21", "ath-MIR156a")]
     write_fasta(records, folder / "sample.fa")
     write_fasta([records[0]._replace(id="mine", description="Aves;Pica pica")], folder / "own.fa")
+    write_fasta([Record("cow", "Bos taurus", "ACGGU" * 14)], folder / "more.fa")
     return folder
 
 
 def test_the_table_and_the_summary(folder):
-    result = origin("--expect", "Primates", "--reference", "own.fa", folder=folder)
+    result = origin("--expect", "Primates", "--reference", "own.fa", "--reference", "more.fa", folder=folder)
     header, human, plant = (line.split("\t") for line in result.stdout.splitlines())
     assert header == [
         "id",

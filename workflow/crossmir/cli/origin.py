@@ -6,9 +6,7 @@ from typing import Annotated
 import typer
 
 from crossmir.cli.options import Input, Output, Threads, as_usage_error
-from crossmir.defaults import (
-    CONFIDENCE,
-)
+from crossmir.defaults import CONFIDENCE
 
 
 def origin(
@@ -17,9 +15,13 @@ def origin(
         str | None,
         typer.Option(metavar="TAXON", help="The sample's taxon, such as Mammalia; flags contaminants."),
     ] = None,
-    reference: Annotated[
-        str | None,
-        typer.Option(metavar="FILE", help="FASTA of further hairpins, each with its taxon after its id."),
+    sources: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--reference",
+            metavar="FILE",
+            help="FASTA of further hairpins, each with its taxon after its id. Repeat it for each file.",
+        ),
     ] = None,
     confidence: Annotated[
         float, typer.Option(metavar="P", help="The confidence that a call needs.")
@@ -40,11 +42,11 @@ def origin(
     from crossmir.scoring import score_records
     from crossmir.sequences.fasta import read_fasta
 
-    references = label_references(read_fasta(reference), reference) if reference else []
+    references = [hairpin for path in sources or () for hairpin in label_references(read_fasta(path), path)]
     with as_usage_error():
         scorer = origin_scorer(references, expect, confidence)
     summary = SampleSummary()
-    with open_outputs({"table": output}, [file, reference]) as files:
+    with open_outputs({"table": output}, [file, *(sources or ())]) as files:
         for part in write_parts(score_records(read_fasta(file), scorer, threads), files["table"], "%.3f"):
             if expect:
                 summary.add(part)

@@ -14,9 +14,7 @@ from crossmir.cli.options import (
     Without,
     as_usage_error,
 )
-from crossmir.defaults import (
-    CANDIDATE_PRIOR,
-)
+from crossmir.defaults import CANDIDATE_PRIOR
 
 
 def predict(

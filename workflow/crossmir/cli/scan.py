@@ -15,10 +15,7 @@ from crossmir.cli.options import (
     Without,
     as_usage_error,
 )
-from crossmir.defaults import (
-    GENOME_PRIOR,
-    MIN_PROBABILITY,
-)
+from crossmir.defaults import GENOME_PRIOR, MIN_PROBABILITY
 
 
 def scan(
