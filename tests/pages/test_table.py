@@ -122,11 +122,22 @@ def test_the_page_says_how_far_to_trust_a_row(visit, render, candidates):
     for name, kinship, chance in [
         ("mir-1", "A known hairpin: 100\xa0% identical to cel-lin-4.", "2 in 1,000 to be false"),
         ("mir-2", "A homologue: it holds a mature like those of lin-4.", "30 in 100 to be false"),
-        ("mir-3", "No known gene or family is recognised in it. It is 53\xa0%", "4 in 100 to be real"),
+        (
+            "mir-3",
+            "No known gene or family is recognised on this strand. It is 53\xa0%",
+            "4 in 100 to be real",
+        ),
     ]:
         choose(page, name)
         assert page.inner_text("#verdict").startswith(kinship)
         assert page.inner_text("#verdict").endswith(f"expect about {chance}.")
+
+
+def test_a_rejected_row_is_expected_to_be_false(visit, render, candidates):
+    page = visit(render(candidates))
+    for name, number in [("mir-58", "less than 1"), ("mir-14", "about 1")]:
+        page.fill("#search", name)
+        assert page.inner_text("#status").endswith(f"Expect {number} of them to be false.")
 
 
 def test_terms_are_explained(visit, render, candidates):

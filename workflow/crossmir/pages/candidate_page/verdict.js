@@ -17,7 +17,7 @@ function kinshipInWords(row) {
     return `A homologue: it holds a mature like ${family ? `those of ${family}` : "a known one"}.`;
   }
   const likeness = ` It is ${identity} identical to ${nearest}, but an alignment alone makes no relative.`;
-  return `No known gene or family is recognised in it.${nearest && likeness}`;
+  return `No known gene or family is recognised on this strand.${nearest && likeness}`;
 }
 
 function readsInWords(row) {
@@ -39,5 +39,5 @@ function expectedFalse(someRows) {
   if (!scored.length) return "";
   const sum = scored.reduce((total, probability) => total + 1 - probability, 0);
   const among = scored.length < someRows.length ? `the ${counted(scored.length)} scored` : "them";
-  return `Expect ${sum < 1 ? "less than 1" : `about ${counted(Math.round(sum))}`} of ${among} to be false.`;
+  return `Expect ${sum < 0.5 ? "less than 1" : `about ${counted(Math.round(sum))}`} of ${among} to be false.`;
 }
