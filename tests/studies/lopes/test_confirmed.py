@@ -96,3 +96,16 @@ def test_a_species_with_too_few_confirmed_keeps_its_row(tmp_path):
 def test_a_single_species_is_refused():
     with pytest.raises(DataError, match="only 1 of the study's species"):
         compared([95] * 5, SPECIES[:1])
+
+
+def test_the_luck_of_shared_test_samples_is_no_difference_between_species():
+    def luck(table):
+        draws = np.random.default_rng(1).integers(-9, 10, (len(SPECIES), 4))
+        return 80 + draws[pd.factorize(table.test_species)[0], table.repetition]
+
+    counts = counts_with(luck)
+    scores = SPECIES[["species"]].assign(percent_confirmed=50, sensitivity_confirmed=90, sensitivity_other=80)
+    both = pd.concat(counts.assign(pool=pool) for pool in ("unselected", "confirmed"))
+    tables = compare_confirmed(scores, both, SPECIES.assign(top=80, paper_top=80), SPECIES, 0.05)
+    assert (tables["anova"].query("term == 'species'").p < 0.001).all()
+    assert tables["claims"].set_index("claim").verdict["Species still differ on confirmed genes"] == "unclear"

@@ -49,9 +49,9 @@ def planted(slope, quality):
 @pytest.mark.parametrize(
     ("slope", "quality", "verdicts"),
     [
-        (4, [3, -3] * 5, ["holds", "holds", "does not hold"]),
-        (-4, [3, -3] * 5, ["does not hold"] * 3),
-        (0, [4, -4] * 2 + [6, -2] * 3, ["unclear", "holds", "holds"]),  # chordates train better for all
+        (4, [1, -1] * 5, ["holds", "holds", "does not hold"]),
+        (-4, [1, -1] * 5, ["does not hold"] * 3),
+        (0, [4, -4] * 2 + [6, -2] * 3, ["unclear", "unclear", "holds"]),  # some train well for all
     ],
 )
 def test_planted_effects_decide_the_verdicts(slope, quality, verdicts):

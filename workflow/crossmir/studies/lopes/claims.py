@@ -1,11 +1,11 @@
 """The paper's claims, each put to a test in which the species are the independent units."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 import pandas as pd
 from Bio.Phylo.BaseTree import Clade
 
-from crossmir.stats.intervals import difference_of, f_ratio_of, mean_of
+from crossmir.stats.intervals import Evidence, difference_of, f_ratio_of, mean_of
 from crossmir.stats.metrics import accuracy
 from crossmir.studies.claims import Judgement, judge
 from crossmir.studies.lopes.classifiers import (
@@ -17,11 +17,14 @@ from crossmir.studies.lopes.classifiers import (
 )
 from crossmir.studies.lopes.cross_species import KINSHIPS, kinship
 from crossmir.studies.lopes.distance import judge_distance
+from crossmir.studies.lopes.jackknife import jackknife
 from crossmir.studies.lopes.own_species import compare_classifiers
 
 LEADING_FEATURES = ["MFEI1", "p", "zG"]
 VENN_SETS = ["FS1", "FS6", "FS7", "SELECT"]
 _OWN, _GROUP, _OUTSIDE = KINSHIPS[:1], KINSHIPS[1:2], KINSHIPS[2:]
+_Difference = Callable[[pd.DataFrame, pd.DataFrame, pd.DataFrame], pd.Series]
+"""From each species' means with itself, with the rest of its group and with other groups."""
 
 
 def _within_species(counts: pd.DataFrame, species: pd.DataFrame, alpha: float) -> Iterator[Judgement]:
@@ -53,22 +56,20 @@ def _within_species(counts: pd.DataFrame, species: pd.DataFrame, alpha: float) -
 
 
 def _across_species(counts: pd.DataFrame, species: pd.DataFrame, alpha: float) -> Iterator[Judgement]:
-    pairs = counts.assign(
-        accuracy=100 * accuracy(counts),
-        kinship=kinship(counts["train_species"], counts["test_species"], species),
+    accuracies = counts.assign(accuracy=100 * accuracy(counts)).pivot_table(
+        "accuracy", index=["train_species", "test_species"], columns="classifier"
     )
+    kinds = {
+        "singles": PAPER_CLASSIFIERS,
+        "ensembles": ENSEMBLES,
+        **{learner: classifier_names(PAPER_SETS, (learner,)) for learner in ("SVM", "RF")},
+    }
+    pairs = pd.DataFrame({kind: accuracies[list(names)].mean(axis=1) for kind, names in kinds.items()})
 
-    def mean(kinships: Sequence[str], classifiers: Sequence[str] = PAPER_CLASSIFIERS) -> pd.Series:
-        chosen = pairs[pairs["kinship"].isin(kinships) & pairs["classifier"].isin(classifiers)]
-        return chosen.groupby("test_species")["accuracy"].mean()
+    def positive(claim: str, test: str, difference: _Difference) -> Judgement:
+        return judge(claim, test, _by_kinship(pairs, species, difference, alpha), above=0)
 
-    def loss(near: Sequence[str], classifiers: Sequence[str]) -> pd.Series:
-        return mean(near, classifiers) - mean(_OUTSIDE, classifiers)
-
-    def positive(claim: str, test: str, differences: pd.Series) -> Judgement:
-        return judge(claim, test, mean_of(differences, alpha), above=0)
-
-    taxa, as_test = species.set_index("species"), mean(KINSHIPS)
+    taxa, as_test = species.set_index("species"), pairs["singles"].groupby("test_species").mean()
     yield judge(
         "Plants are easier to classify than vertebrates",
         "accuracy on plant test species, less that on vertebrates, over all training species",
@@ -78,29 +79,43 @@ def _across_species(counts: pd.DataFrame, species: pd.DataFrame, alpha: float) -
     yield positive(
         "A species' own hairpins train best",
         "accuracy when trained on the test species, less that on the rest of its group",
-        mean(_OWN) - mean(_GROUP),
+        lambda own, group, outside: (own - group).singles,
     )
     yield positive(
         "A species' own group trains better than other groups",
         "accuracy when trained on the rest of the group, less that on other groups",
-        loss(_GROUP, PAPER_CLASSIFIERS),
+        lambda own, group, outside: (group - outside).singles,
     )
     yield positive(
         "SVMs depend on kinship more than forests",
         "the SVMs' loss of accuracy from the rest of the group to other groups, less the forests'",
-        loss(_GROUP, classifier_names(PAPER_SETS, ("SVM",)))
-        - loss(_GROUP, classifier_names(PAPER_SETS, ("RF",))),
+        lambda own, group, outside: (group - outside).SVM - (group - outside).RF,
     )
     yield positive(
         "Ensembles transfer across groups better than single classifiers",
         "accuracy of the 8 ensembles when trained on other groups, less that of the 24",
-        mean(_OUTSIDE, ENSEMBLES) - mean(_OUTSIDE),
+        lambda own, group, outside: outside.ensembles - outside.singles,
     )
     yield positive(
         "Ensembles lose less than single classifiers across groups",
         "the 24 classifiers' loss of accuracy from own species to other groups, less the ensembles'",
-        loss(_OWN, PAPER_CLASSIFIERS) - loss(_OWN, ENSEMBLES),
+        lambda own, group, outside: (own - outside).singles - (own - outside).ensembles,
     )
+
+
+def _by_kinship(
+    pairs: pd.DataFrame, species: pd.DataFrame, difference: _Difference, alpha: float
+) -> Evidence:
+    """Return the mean of a difference over the second species of the pairs."""
+    codes = pairs.index.to_frame(index=False)
+    kin = kinship(codes.iloc[:, 0], codes.iloc[:, 1], species)
+
+    def mean(kept: pd.DataFrame) -> pd.Series:
+        chosen = (kept[kept["kinship"].isin(kinds)] for kinds in (_OWN, _GROUP, _OUTSIDE))
+        means = (rows.groupby(level=1).mean(numeric_only=True) for rows in chosen)
+        return pd.Series([difference(*means).mean()])
+
+    return jackknife(pairs.assign(kinship=kin), mean, alpha).item()
 
 
 def _importance(importance: pd.DataFrame, species: pd.DataFrame, alpha: float) -> Iterator[Judgement]:
@@ -119,15 +134,11 @@ def _importance(importance: pd.DataFrame, species: pd.DataFrame, alpha: float) -
         mean_of(relative[weakest] - relative[rival], alpha),
         above=0,
     )
-    pairs = relative.T.corr().rename_axis(columns="other").stack().rename("correlation").reset_index()
-    kin = kinship(pairs["species"], pairs["other"], species)
-    within, outside = (
-        pairs[kin.isin(kinds)].groupby("species")["correlation"].mean() for kinds in (_GROUP, _OUTSIDE)
-    )
+    pairs = relative.T.corr().rename_axis(columns="other").stack().to_frame("r")
     yield judge(
         "Feature importance correlates best within a group",
         "a species' mean correlation with the rest of its group, less that with other groups",
-        mean_of(within - outside, alpha),
+        _by_kinship(pairs, species, lambda own, group, outside: (group - outside).r, alpha),
         above=0,
     )
 

@@ -8,15 +8,17 @@ from Bio import Phylo
 from Bio.Phylo.BaseTree import Clade
 
 from crossmir.paths import project_file
-from crossmir.stats.intervals import Evidence, correlation_of, mean_of
 from crossmir.stats.metrics import accuracy
 from crossmir.studies.claims import Judgement, judge
 from crossmir.studies.lopes.classifiers import ALL_CLASSIFIERS, PAPER_SETS, classifier_names
+from crossmir.studies.lopes.jackknife import jackknife
 
 ANIMAL_TREE = project_file("resources", "animal_tree.nwk")
 SVMS = classifier_names(PAPER_SETS, ("SVM",))
 STRONG = 0.5
 """The correlation that Cohen (1988) calls large."""
+
+_PAIR = ["train_species", "test_species", "train_side", "test_side", "million_years"]
 
 
 def read_tree(path: str | Path) -> Clade:
@@ -32,9 +34,7 @@ def divergence_times(tree: Clade, codes: Collection[str]) -> pd.DataFrame:
         for train, train_side in leaves.items()
         for test, test_side in leaves.items()
     ]
-    names = ["train_species", "test_species", "train_side", "test_side"]
-    columns = dict.fromkeys(names, "str") | {"million_years": "float"}
-    return pd.DataFrame(pairs, columns=list(columns)).astype(columns)
+    return pd.DataFrame(pairs, columns=_PAIR).astype(dict.fromkeys(_PAIR, "str") | {"million_years": "float"})
 
 
 def accuracy_by_distance(counts: pd.DataFrame, tree: Clade, classifiers: Sequence[str]) -> pd.DataFrame:
@@ -47,28 +47,33 @@ def accuracy_by_distance(counts: pd.DataFrame, tree: Clade, classifiers: Sequenc
     return divergence_times(tree, set(chosen["test_species"])).merge(means.reset_index(), on=pair)
 
 
-def _by_test_species(pairs: pd.DataFrame, alpha: float) -> pd.DataFrame:
-    """Compare the other training species within each test species, which takes out how easy that one is."""
-    others, rows = pairs[pairs["train_species"] != pairs["test_species"]], []
-    names = ["classifier", "test_species", "test_side"]
-    for key, own in others.groupby(names):
-        near = own["train_side"] == own["test_side"]
-        correlation = correlation_of(-own["million_years"], own["accuracy"], alpha).estimate
-        rows.append((*key, correlation, own["accuracy"][near].mean() - own["accuracy"][~near].mean()))
-    columns = dict.fromkeys(names, "str") | {"correlation": "float", "gain": "float"}
-    return pd.DataFrame(rows, columns=list(columns)).astype(columns)
+def _effects(accuracies: pd.DataFrame, tree: Clade) -> pd.DataFrame:
+    """Return each classifier's mean correlation, and each side's gain from training on that side.
 
-
-def _effects(by_test_species: pd.DataFrame, tree: Clade, alpha: float) -> dict[str, Evidence]:
-    """Return the mean correlation, and each side's gain from training on that side.
-
-    One gain for both would be positive whenever the larger side trains better for everyone.
+    Training species are compared within each test species, which takes out how easy that one is. One gain
+    for both sides would be positive whenever the larger side trains better for everyone.
     """
-    means = by_test_species.groupby(["test_species", "test_side"])[["correlation", "gain"]].mean()
-    sides = means.index.get_level_values("test_side")
-    return {"correlation": mean_of(means["correlation"], alpha)} | {
-        f"gain_{side.name}": mean_of(means["gain"][sides == side.name], alpha) for side in tree
-    }
+    pairs = accuracies.index.to_frame()
+    near = pairs["train_side"] == pairs["test_side"]
+    own, other = (accuracies[rows].groupby(["test_side", "test_species"]).mean() for rows in (near, ~near))
+    gains = (own - other).groupby("test_side").mean().reindex([side.name for side in tree])
+    correlation = _correlations(accuracies, -pairs["million_years"]).mean().rename("correlation")
+    return pd.concat([correlation, gains.T.add_prefix("gain_")], axis="columns")
+
+
+def _correlations(accuracies: pd.DataFrame, recency: pd.Series) -> pd.DataFrame:
+    """Return Pearson's correlation for each classifier and each test species with three pairs or more."""
+    # Rounded, so that equal values have no correlation.
+    x, y = ((one - one.groupby("test_species").transform("mean")).round(9) for one in (recency, accuracies))
+    xy, xx, yy = (one.groupby("test_species").sum(min_count=3) for one in (y.mul(x, axis=0), x**2, y**2))
+    return xy / yy.mul(xx, axis=0) ** 0.5
+
+
+def _on_other_species(pairs: pd.DataFrame, classifiers: Sequence[str]) -> pd.DataFrame:
+    """Return the accuracies by pair of two species and by classifier."""
+    others = pairs[pairs["train_species"] != pairs["test_species"]]
+    table = others.pivot(index=_PAIR, columns="classifier", values="accuracy")
+    return table.reindex(columns=classifiers).astype(float)
 
 
 def relate_to_distance(
@@ -80,10 +85,11 @@ def relate_to_distance(
     species' side of the root adds, in points. All are means over test species, with intervals.
     """
     pairs = accuracy_by_distance(counts, tree, ALL_CLASSIFIERS)
-    by_test_species, rows = _by_test_species(pairs, alpha), []
+    accuracies = _on_other_species(pairs, ALL_CLASSIFIERS)
+    effects, rows = jackknife(accuracies, lambda kept: _effects(kept, tree).stack(), alpha), []
     for classifier in ALL_CLASSIFIERS:
-        own, row = by_test_species[by_test_species["classifier"] == classifier], {}
-        for name, evidence in _effects(own, tree, alpha).items():
+        row = {}
+        for name, evidence in effects[classifier].items():
             row[name], row[f"{name}_low"], row[f"{name}_high"] = evidence
         rows.append({"classifier": classifier, **row})
     shown = pd.concat(pairs[pairs["classifier"] == classifier] for classifier in featured)
@@ -92,7 +98,8 @@ def relate_to_distance(
 
 def judge_distance(counts: pd.DataFrame, tree: Clade, alpha: float) -> Iterator[Judgement]:
     """Judge what the paper reads from Figure S1. It does not say which SVM it shows, so all eight count."""
-    effects = _effects(_by_test_species(accuracy_by_distance(counts, tree, SVMS), alpha), tree, alpha)
+    accuracies = _on_other_species(accuracy_by_distance(counts, tree, SVMS), SVMS)
+    effects = jackknife(accuracies, lambda kept: _effects(kept, tree).mean(), alpha)
     for side in tree:
         yield judge(
             f"SVMs for {side.name} train best on {side.name}",

@@ -11,7 +11,9 @@ from crossmir.datasets.taxonomy import species_code
 from crossmir.errors import DataError
 from crossmir.seeds import generator
 from crossmir.sequences.fasta import Record
-from crossmir.stats.intervals import correlation_of, f_ratio_of, mean_of
+from crossmir.stats.anova import blocked_anova
+from crossmir.stats.intervals import Evidence, correlation_of, f_ratio_of, mean_of
+from crossmir.stats.metrics import accuracy
 from crossmir.stats.variances import variance_ratio_of
 from crossmir.studies.claims import Judgement, judge
 from crossmir.studies.lopes.causes.refitting import fewest_hairpins, refit_and_count
@@ -92,12 +94,26 @@ def refit_on_confirmed(
     return pd.concat(counts) if counts else pd.DataFrame()
 
 
-def _judge(table: pd.DataFrame, anova: pd.DataFrame, alpha: float) -> Iterator[Judgement]:
-    for accuracy, whose in ("top", "this run's"), ("paper_top", "the paper's"):
+def _species_ratio(counts: pd.DataFrame, alpha: float) -> Evidence:
+    """Return the species' F ratio, with a test sample as the unit.
+
+    ANOVA 1 counts each sample once for every classifier, so it finds that species differ where they do not.
+    """
+    tests = counts.assign(accuracy=accuracy(counts), classifier="all")
+    means = tests.groupby(["classifier", "test_species", "repetition"], as_index=False)["accuracy"].mean()
+    anova = blocked_anova(means, "accuracy", ("classifier", "test_species"), "repetition")
+    term = anova.table.set_index("term").loc["test_species"]
+    return f_ratio_of(term["f"], term["df"], anova.residual_df, alpha)
+
+
+def _judge(
+    table: pd.DataFrame, anova: pd.DataFrame, counts: pd.DataFrame, alpha: float
+) -> Iterator[Judgement]:
+    for top, whose in ("top", "this run's"), ("paper_top", "the paper's"):
         yield judge(
             f"{whose.capitalize()} accuracy follows the share of confirmed hairpins",
             f"correlation of that share with the mean accuracy of a species' top cluster in {whose} Table 3",
-            correlation_of(table["percent_confirmed"], table[accuracy], alpha),
+            correlation_of(table["percent_confirmed"], table[top], alpha),
             above=0,
         )
     yield judge(
@@ -125,17 +141,20 @@ def _judge(table: pd.DataFrame, anova: pd.DataFrame, alpha: float) -> Iterator[J
         variance_ratio_of(logit(confirmed / 100), logit(unselected / 100), alpha),
         below=0.5,
     )
+    yield judge(
+        "Species still differ on confirmed genes",
+        "F ratio of the species against the repetitions, for the mean accuracy of the 24 classifiers",
+        _species_ratio(counts[counts["pool"] == "confirmed"], alpha),
+        above=1,
+    )
     terms = anova[anova["pool"] == "confirmed"].set_index("term")
-    for claim, term in (
-        ("Species still differ on confirmed genes", "species"),
-        ("The best classifier still depends on the species", "classifier:species"),
-    ):
-        yield judge(
-            claim,
-            f"F ratio of the term {term} in ANOVA 1 on confirmed genes",
-            f_ratio_of(terms.at[term, "f"], terms.at[term, "df"], terms.at["residual", "df"], alpha),
-            above=1,
-        )
+    interaction = terms.loc["classifier:species"]
+    yield judge(
+        "The best classifier still depends on the species",
+        "F ratio of the term classifier:species in ANOVA 1 on confirmed genes",
+        f_ratio_of(interaction["f"], interaction["df"], terms.at["residual", "df"], alpha),
+        above=1,
+    )
 
 
 def compare_confirmed(
@@ -161,5 +180,5 @@ def compare_confirmed(
     return {
         "by_species": with_notes(table.reset_index(), species),
         "anova": anova,
-        "claims": pd.DataFrame(_judge(table, anova, alpha)),
+        "claims": pd.DataFrame(_judge(table, anova, counts, alpha)),
     }

@@ -11,6 +11,7 @@ from crossmir.stats.scott_knott import cluster_within_levels, scott_knott
 from crossmir.studies.lopes.accuracy_models import own_species_anova
 from crossmir.studies.lopes.classifiers import ALL_CLASSIFIERS, ENSEMBLES
 from crossmir.studies.lopes.counting import RANKING_MEASURES
+from crossmir.studies.lopes.jackknife import pseudo_values
 
 WITHIN, ACROSS = "within species", "across species"
 ADDED, ENSEMBLE, SINGLE = "added", "ensemble", "single"
@@ -80,17 +81,13 @@ def _overall(
 def _replicates(tests: pd.DataFrame, measure: str, species: pd.DataFrame) -> pd.DataFrame:
     """Return values, by unit and classifier, whose mean is the measure's and whose spread gives its error.
 
-    A species takes part in many pairs, on both sides, so pairs are not independent. These are the jackknife's
-    pseudo-values for leaving a species out of both roles; within species they are each species' own mean.
+    Within species they are each species' own mean.
     """
     if len(species) < _FEWEST_SPECIES:
         return _repetition_replicates(tests, measure, species)
     pairs = tests.pivot_table(measure, index=["train_species", "test_species"], columns="classifier")
     pairs.columns = pairs.columns.astype(str)
-    trained, tested = map(pairs.index.get_level_values, (0, 1))
-    without = {code: pairs[(trained != code) & (tested != code)].mean() for code in species["species"]}
-    values = len(species) * pairs.mean() - (len(species) - 1) * pd.DataFrame(without).T
-    return values.rename_axis("species")
+    return pseudo_values(pairs, pd.DataFrame.mean)
 
 
 def _repetition_replicates(tests: pd.DataFrame, measure: str, species: pd.DataFrame) -> pd.DataFrame:

@@ -64,7 +64,7 @@ def _fit_network(ladders: Ladders, real: NDArray, steps: int, random: np.random.
     tops, bases = random.choice(np.flatnonzero(real), (2, steps * _EACH_CLASS_IN_BATCH))
     spliced = splice(given, tops, bases, random)
     spliced = spliced._replace(firsts=spliced.firsts + len(given.rungs))
-    lessons = Lessons._make(map(np.concatenate, zip(given, spliced, strict=True)))
+    lessons = Lessons._make(np.concatenate([given[k], spliced[k]]) for k in range(len(given)))
     lessons.cuts[:] = NOWHERE  # they were good enough to splice at, but are nothing to learn
 
     shares = (1 - _DESIGN.spliced) / real.sum(), _DESIGN.spliced / max(len(spliced.real), 1)
