@@ -80,11 +80,14 @@ def test_added_methods_refit_nothing_and_change_no_table_of_the_paper(finished, 
     snakemake(folder, "lopes_hairpins", "--cores", "1", "--config", settings)
     splits = read_table(results / "hairpins" / "splits.tsv")
     splits.assign(score=splits.real.astype(int)).to_csv(folder / "labels.csv", sep=";")
-    output = snakemake(folder, "lopes", "lopes_methods", "--cores", "2", "--config", settings)
+    output = snakemake(folder, "lopes", "--cores", "2", "--config", settings)
     ran = set(re.findall(r"^(?:local)?rule (\w+):", output, re.M))
-    pages = {"lopes", "lopes_methods", "record_study_sources", "write_study_report"}
+    pages = {"lopes", "record_study_sources", "write_study_report"}
     assert ran - pages == {"fit_method", "apply_scores", "compare_methods", "draw_methods"}
-    assert tables(finished[0]).items() <= tables(folder).items()
+    changed = tables(finished[0]).items() - tables(folder).items()
+    assert {name for name, _ in changed} == {"lopes/sources.tsv"}
+    assert "labels.csv" in (results / "sources.tsv").read_text()
+    assert 'id="lopes_methods"' in (results / "report.html").read_text(encoding="utf-8")
 
     methods = read_table(results / "tables" / "methods.tsv").set_index(["method", "scope"])
     assert (methods.loc["labels", ["accuracy", "auroc", "average_precision"]] == 100).all(axis=None)

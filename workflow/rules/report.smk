@@ -2,7 +2,8 @@
 
 STUDY_NAMED = {study.name: study for study in (LOPES, YOUSEF)}
 STUDY_SOURCES = {
-    LOPES.name: {file for code in SPECIES for file in SPECIES_FILES[code].values()},
+    LOPES.name: {file for code in SPECIES for file in SPECIES_FILES[code].values()}
+    | set(SCORE_TABLES.values()),
     YOUSEF.name: {RELEASE_FILE, *OWN_FILES.values()},
 }
 

@@ -45,6 +45,13 @@ def test_an_optional_result_is_on_the_pages_of_its_study_if_it_is_named(tmp_path
     assert shown == {"report.html": True, "lopes/report.html": True, "yousef/report.html": False}
 
 
+def test_added_methods_are_on_the_pages_of_the_default_target(tmp_path):
+    added = "lopes={methods: {bayes: {features: FS3, learner: sklearn.naive_bayes.GaussianNB}}}"
+    pages = page_inputs(snakemake(tmp_path, "--dry-run", "--config", added))
+    shown = {page: "tables/methods.tsv" in inputs for page, inputs in pages.items()}
+    assert shown == {"report.html": True, "lopes/report.html": True, "yousef/report.html": False}
+
+
 def test_an_own_taxon_is_compared_by_itself_and_snakemake_reports_that_much(tmp_path):
     assert re.search(r"error: .*\n.*frog\.fa", snakemake(tmp_path, "yousef_table2", *OWN_TAXON, status=1))
 

@@ -6,6 +6,7 @@ from crossmir.studies.fingerprints import code_fingerprint, package_versions
 from crossmir.studies.lopes.methods.declared import SEQUENCE, Learned, Scored, methods_of
 
 LEARNED, SCORED = methods_of(config, Learned), methods_of(config, Scored)
+# Optional, because the paper's tables wait for the run's sources.tsv. The study's own lists them.
 SCORE_TABLES = {
     name: source_file(users_file("scores.tsv", method.scores), optional=True)
     for name, method in SCORED.items()
@@ -134,5 +135,5 @@ rule lopes_methods:
                 "lopes/tables/methods.tsv",
                 "lopes/tables/methods_by_species.tsv",
             ],
-            optional=True,
+            optional=not config["lopes"]["methods"],
         ),
