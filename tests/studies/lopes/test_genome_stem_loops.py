@@ -78,3 +78,5 @@ def test_classifiers_that_call_everything_have_the_precision_of_the_prior(genome
     save_figure(figure, [tmp_path / "figure.png"])
     assert [line.get_xdata()[0] for line in figure.axes[0].lines] == pytest.approx([0, 100, 100])
     assert figure.axes[2].lines[0].get_xdata()[0] == pytest.approx(100 * 3 / 11)
+    low, high = figure.axes[2].get_xlim()
+    assert sum(low <= tick <= high for tick in figure.axes[2].get_xticks()) > 1

@@ -39,6 +39,7 @@ ENTRIES = [
     Entry(LOPES, "1. Data", "lopes_species", "Species", (LOPES.species, *TABLES, *NUMBERED), ("large.tsv",)),
     *FIGURES,
     Entry(LOPES, "3. Claims", "lopes_claims", "Claims", ("lopes/tables/claims.tsv",)),
+    Entry(LOPES, "4. Checks", "lopes_stem_loops", "Genomes", ("lopes/tables/stem_loops_claims.tsv",)),
     Entry(YOUSEF, "1. Tables", "yousef_table2", "Nematodes", ("yousef/tables/table2.tsv",)),
     Entry(PROVENANCE, "Inputs", "input_sources", "Sources", ("sources.tsv",)),
 ]
@@ -124,6 +125,11 @@ def test_no_column_is_cut_off_and_every_value_has_its_heading(tab, medium, width
         return !cell.checkVisibility() || !(heading.checkVisibility() || label == `"${heading.textContent}"`);
     }).length"""
     assert tab.evaluate(unlabelled) == 0
+
+
+def test_a_desktop_shows_a_claim_s_interval_without_scrolling(tab):
+    table = tab.locator("#lopes_stem_loops .table")
+    assert table.evaluate("(table) => table.scrollWidth - table.clientWidth") <= 1
 
 
 def test_every_column_is_on_paper(printed):

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator
 
 from crossmir.studies.lopes.classifiers import split_name
 from crossmir.studies.lopes.figures.checks import LEARNER_MARKERS
@@ -122,6 +122,9 @@ def draw_stem_loops(table: pd.DataFrame, species: pd.DataFrame) -> Figure:
             axes.tick_params(axis="y", length=0)
             axes.grid()
     panels[-1, 0].set_xscale("log")
+    low, high = panels[-1, 0].get_xlim()
+    if high < 100 * low:  # powers of ten alone may give a single tick
+        panels[-1, 0].xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     panels[-1, 0].xaxis.set_major_formatter(_PLAIN_NUMBERS)
     panels[-1, 0].minorticks_off()
     label_classifier_rows(panels[0, 0], classifiers)
