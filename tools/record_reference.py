@@ -10,7 +10,9 @@ import sys
 import tempfile
 import time
 from importlib.metadata import version
+from math import inf
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 import yaml
@@ -18,13 +20,29 @@ import yaml
 from crossmir.paths import project_file
 from crossmir.tables import write_table
 
-TARGETS = {
-    "study": ["all", "lopes_confirmed", "lopes_methods", "lopes_stem_loops", "lopes_triplets"],
-    "models": ["models", "model_benchmarks"],
+
+class Stage(NamedTuple):
+    """One call of Snakemake. ``run.yaml`` lists its time under ``heading``."""
+
+    heading: str
+    targets: list[str]
+    configs: list[str]
+
+
+EXPERIMENTS = ["lopes_confirmed", "lopes_stem_loops", "lopes_triplets"]
+STAGES = {
+    "study": [
+        Stage("runs", ["all"], ["mirror.yaml"]),
+        Stage("further_experiments", ["all", *EXPERIMENTS], ["mirror.yaml", "detector_design.yaml"]),
+    ],
+    "models": [
+        Stage("runs", ["models"], ["mirror.yaml"]),
+        Stage("tests", ["model_benchmarks"], ["mirror.yaml"]),
+    ],
 }
-CONFIGS = {"study": ["mirror.yaml", "detector_design.yaml"], "models": ["mirror.yaml"]}
 KEPT = {
     "study": [
+        "report.html",
         "sources.tsv",
         "lopes/species.tsv",
         "benchmarks/*/*.tsv",
@@ -34,7 +52,7 @@ KEPT = {
     ],
     "models": ["models/benchmarks/*"],
 }
-BULKY = 500_000  # bytes; such a table is one of every pair of species, which its figure shows
+MOST_BYTES = {".tsv": 500_000, ".html": 10_000_000}  # a larger table is of all pairs, which its figure shows
 
 
 def git(*arguments: str | Path) -> str:
@@ -42,29 +60,25 @@ def git(*arguments: str | Path) -> str:
     return subprocess.check_output(["git", *arguments], cwd=project_file(), text=True).strip()
 
 
-def run(clone: Path, part: str, cores: str) -> None:
-    """Run the committed revision in a clone, which has no earlier results and no uncommitted edits."""
-    git("init", "--quiet", clone)
-    git("-C", clone, "pull", "--quiet", project_file(), "HEAD")
-    command = [
-        sys.executable,
-        "-m",
-        "snakemake",
-        *TARGETS[part],
-        "--cores",
-        cores,
-        "--keep-going",
-        "--rerun-incomplete",
-    ]
-    command += ["--configfile", *(f"config/{file}" for file in CONFIGS[part]), "--config", "mirror=mirror"]
+def run(clone: Path, stage: Stage, cores: str) -> None:
+    """Run a stage in the clone, and note its time there."""
+    command = [sys.executable, "-m", "snakemake", *stage.targets, "--cores", cores]
+    command += ["--keep-going", "--rerun-incomplete", "--config", "mirror=mirror"]
+    command += ["--configfile", *(f"config/{file}" for file in stage.configs)]
     start = time.perf_counter()
     failed = subprocess.call(command, cwd=clone, env=os.environ | {"PYTHONPATH": str(clone / "workflow")})
     minutes = round((time.perf_counter() - start) / 60, 1)
     facts = {"revision": git("-C", clone, "rev-parse", "HEAD"), "cores": cores, "minutes": minutes}
-    with (clone / "runs.yaml").open("a") as file:
+    with (clone / f"{stage.heading}.yaml").open("a") as file:
         yaml.safe_dump([facts], file, sort_keys=False)
     if failed:
         sys.exit(f"To go on after a fix, add --resume {clone}")
+
+
+def ship_models(clone: Path, project: Path) -> None:
+    """Copy the models that the clone has built to where a project's commands find them."""
+    for model in (clone / "results" / "full" / "models").glob("*.npz"):
+        shutil.copyfile(model, project / "resources" / "models" / model.name)
 
 
 def rule_costs(clone: Path) -> pd.DataFrame:
@@ -92,7 +106,7 @@ def keep(clone: Path, part: str) -> None:
     costs = rule_costs(clone)
     shutil.rmtree(kept, ignore_errors=True)
     for file in (file for pattern in KEPT[part] for file in results.glob(pattern)):
-        if file.suffix == ".tsv" and file.stat().st_size > BULKY:
+        if file.stat().st_size > MOST_BYTES.get(file.suffix, inf):
             print(f"Too large to keep: {file}")
             continue
         copy = kept / (file.name if part == "models" else file.relative_to(results))
@@ -101,20 +115,25 @@ def keep(clone: Path, part: str) -> None:
     write_table(costs, kept / "rule_costs.tsv")
     config = {
         file: yaml.safe_load((clone / "config" / file).read_bytes())
-        for file in ("config.yaml", *CONFIGS[part])
+        for file in ("config.yaml", *STAGES[part][-1].configs)
     }
-    facts = {"runs": yaml.safe_load((clone / "runs.yaml").read_bytes()), "machine": platform.machine()}
-    facts |= {"Python": platform.python_version(), "ViennaRNA": version("ViennaRNA")}
+    facts = {
+        stage.heading: yaml.safe_load((clone / f"{stage.heading}.yaml").read_bytes())
+        for stage in STAGES[part]
+    }
+    facts |= {
+        "machine": platform.machine(),
+        "Python": platform.python_version(),
+        "ViennaRNA": version("ViennaRNA"),
+    }
     (kept / "run.yaml").write_text(yaml.safe_dump(facts | config, sort_keys=False, default_flow_style=None))
-    if part == "models":
-        for model in (results / "models").glob("*.npz"):
-            shutil.copyfile(model, project_file("resources", "models", model.name))
+    ship_models(clone, project_file())
 
 
 def main() -> None:
     """Run the part that the command line names, and keep its results."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=TARGETS)
+    parser.add_argument("part", choices=STAGES)
     parser.add_argument("mirror")
     parser.add_argument("--cores", default="all")
     parser.add_argument("--resume", type=Path, metavar="FOLDER", help="that of an earlier run")
@@ -125,7 +144,13 @@ def main() -> None:
     clone = options.resume or Path(tempfile.mkdtemp(prefix=f"crossmir-{options.part}-"))
     if not options.resume:
         (clone / "mirror").symlink_to(Path(options.mirror).resolve())
-    run(clone.resolve(), options.part, options.cores)
+    git("init", "--quiet", clone)  # so the run has no earlier results and no uncommitted edits
+    git("-C", clone, "pull", "--quiet", "--autostash", project_file(), "HEAD")
+    stages = STAGES[options.part]
+    begun = sum((clone / f"{stage.heading}.yaml").exists() for stage in stages)
+    for stage in stages[max(begun - 1, 0) :]:
+        run(clone.resolve(), stage, options.cores)
+        ship_models(clone, clone)  # the tests of annotate run the command
     keep(clone, options.part)
     print(f"The whole run, with every prediction, is in {clone}")
 
