@@ -24,7 +24,7 @@ def _count(number: int, one: str, many: str) -> str:
 
 def _expected_false(loci: pd.DataFrame) -> str:
     false = (1 - loci["probability"]).sum()
-    number = "less than 1" if false < 1 else f"about {false:,.0f}"
+    number = f"about {false:,.0f}" if round(false) else "less than 1"
     return f"expect {number} of them to be false"
 
 
