@@ -1,5 +1,5 @@
-# Needs only make and Python 3.11 to 3.14. The first of these that suits is used.
-PYTHON ?= python3 python3.13 python3.12 python3.11 python3.14
+# Needs only make, and Python 3.15 with a C compiler. The first of these that suits is used.
+PYTHON ?= python3 python3.15
 CORES ?= all
 
 # Recipes name programs by path, because Apple's make 3.81 does not look for them in the PATH that it exports.
@@ -9,7 +9,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 first_suitable = $(shell for python in $(1); do \
 	"$$python" tools/check_python.py >/dev/null 2>&1 && echo "$$python" && break; done)
-NO_PYTHON := crossmir needs Python 3.11 to 3.13 with venv (or 3.14 with its headers and a C compiler), \
+NO_PYTHON := crossmir needs Python 3.15 with venv, its headers and a C compiler, \
 	on Linux or Apple Silicon; install one, or name it with PYTHON=PATH
 NEW_VENV = $(or $(call first_suitable,$(PYTHON)),$(error $(NO_PYTHON))) -m venv --clear .venv
 
@@ -43,7 +43,7 @@ reference: env ## Run the full study afresh from MIRROR, and keep its tables and
 ship: env ## Build and test the models from MIRROR; copy them to resources, and their tests to results/reference
 	$(BIN)/python tools/record_reference.py models "$(MIRROR)" --cores $(CORES)
 
-pins: .venv/dev ## Pin the newest versions that pyproject.toml allows, for every supported Python and platform
+pins: .venv/dev ## Pin the newest versions that pyproject.toml allows, for every supported platform
 	$(BIN)/python tools/pin_versions.py
 
 env: .venv/installed

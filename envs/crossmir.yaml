@@ -3,14 +3,13 @@ name: crossmir
 channels: # without nodefaults, which conda 26.7 tries to fetch as a channel
   - conda-forge
 dependencies:
-  - python=3.12
+  - python=3.15
   - pip
   - pip:
       - annotated-doc==0.0.7
       - annotated-types==0.9.0
       - argparse-dataclass==2.0.0
       - attrs==26.2.0
-      - backports-zstd==1.9.0 ; python_full_version < '3.14'
       - biopython==1.89
       - certifi==2026.10.19.post1
       - charset-normalizer==3.5.3
@@ -19,17 +18,17 @@ dependencies:
       - conda-inject==1.3.2
       - configargparse==1.10.2
       - connection-pool==0.0.3
-      - contourpy==1.3.3
+      - contourpy==1.4.0
       - cutadapt==5.2
       - cycler==0.12.1
       - dnaio==1.2.4
       - docutils==0.22.4
       - dpath==2.2.0
-      - fastjsonschema==2.22.3
+      - fastjsonschema==2.23.0
       - fonttools==4.69.1
       - formulaic==1.2.2
       - gitdb==4.0.12
-      - gitpython==3.2.1
+      - gitpython==3.3.4
       - greenlet==3.5.6 ; platform_machine == 'AMD64' or platform_machine == 'WIN32' or platform_machine == 'aarch64' or platform_machine == 'amd64' or platform_machine == 'ppc64le' or platform_machine == 'win32' or platform_machine == 'x86_64'
       - humanfriendly==10.1
       - idna==3.22
@@ -51,11 +50,11 @@ dependencies:
       - narwhals==2.31.0
       - nbformat==5.11.1
       - numba==0.68.1
-      - numpy==2.4.6
+      - numpy==2.5.5
       - packaging==25.0
       - pandas==3.1.2
       - patsy==1.0.3
-      - pillow==13.0.0
+      - pillow==13.1.0
       - platformdirs==4.16.0
       - psutil==7.2.2
       - pulp==3.3.2
@@ -71,9 +70,9 @@ dependencies:
       - referencing==0.37.0
       - requests==2.34.2
       - rich==15.0.0
-      - rpds-py==2026.9.1
+      - rpds-py==2026.12.2
       - scikit-learn==1.9.1
-      - scipy==1.17.1
+      - scipy==1.18.1
       - shellingham==1.5.4
       - smart-open==7.7.1
       - smmap==5.0.3
@@ -88,11 +87,11 @@ dependencies:
       - sqlmodel==0.0.37
       - statsmodels==0.15.0
       - tabulate==0.10.0
-      - tenacity==9.2.1
+      - tenacity==9.3.0
       - threadpoolctl==3.8.0
       - throttler==1.2.3
       - traitlets==5.16.1
-      - typer==0.35.0
+      - typer==0.37.1
       - typing-extensions==4.16.0
       - typing-inspection==0.4.5
       - tzdata==2026.6
@@ -100,5 +99,5 @@ dependencies:
       - viennarna==2.8.0
       - wrapt==2.5.2
       - xopen==2.1.0
-      - yte==1.9.4
+      - yte==1.9.5
       - zlib-ng==1.1.0 ; platform_machine == 'AMD64' or platform_machine == 'aarch64' or platform_machine == 'x86_64'

@@ -35,7 +35,7 @@ def clone(tmp_path):
     for name in PROGRAMS:
         write_program(folder / "new_venv" / "bin" / name, f'echo "{name} $*" >> calls')
     write_program(tmp_path / "bin" / "python3", "exit 1")
-    write_program(tmp_path / "bin" / "python3.12", 'if [ "$2" = venv ]; then mv new_venv .venv; fi')
+    write_program(tmp_path / "bin" / "python3.15", 'if [ "$2" = venv ]; then mv new_venv .venv; fi')
     for name in "echo", "mv", "touch":
         (tmp_path / "bin" / name).symlink_to(shutil.which(name))
     return folder
@@ -60,16 +60,16 @@ def test_run_prints_one_line_of_its_own(clone):
 
 
 def test_without_a_suitable_python_one_line_says_so(clone):
-    clone.with_name("bin").joinpath("python3.12").unlink()
+    clone.with_name("bin").joinpath("python3.15").unlink()
     run = make(clone, "run")
     assert run.returncode != 0
     (line,) = (run.stdout + run.stderr).splitlines()
-    assert "needs Python 3.11" in line
+    assert "needs Python 3.15" in line
 
 
 def test_new_pins_keep_the_environment(clone):
     make(clone, "env").check_returncode()
-    clone.with_name("bin").joinpath("python3.12").unlink()
+    clone.with_name("bin").joinpath("python3.15").unlink()
     os.utime(clone / ".venv" / "installed", (0, 0))
     assert "Installing" in make(clone, "env").stdout
 
@@ -78,12 +78,11 @@ def test_new_pins_keep_the_environment(clone):
     ("version", "system", "machine", "compiler", "suits"),
     [
         ("3.9", "Darwin", "arm64", True, False),
-        ("3.13", "Darwin", "arm64", False, True),
-        ("3.13", "Darwin", "x86_64", True, False),
-        ("3.11", "Linux", "x86_64", False, True),
-        ("3.14", "Linux", "x86_64", True, True),
-        ("3.14", "Linux", "x86_64", False, False),
-        ("3.15", "Linux", "x86_64", True, False),
+        ("3.15", "Darwin", "arm64", True, True),
+        ("3.15", "Darwin", "x86_64", True, False),
+        ("3.14", "Linux", "x86_64", True, False),
+        ("3.15", "Linux", "x86_64", True, True),
+        ("3.15", "Linux", "x86_64", False, False),
     ],
 )
 def test_which_pythons_suit(version, system, machine, compiler, suits, tmp_path, monkeypatch):

@@ -7,12 +7,11 @@ import sysconfig
 from importlib.util import find_spec
 from pathlib import Path
 
-WITH_ALL_WHEELS = ("3.11", "3.12", "3.13")
-WITH_A_COMPILER = ("3.14",)  # immutables, which Snakemake needs, has no wheel
+PINNED_FOR = Path(__file__).parents[1].joinpath(".python-version").read_text().strip()
 
 
 def can_compile() -> bool:
-    """Tell whether pip would find Python's headers and its C compiler."""
+    """Tell whether pip would find Python's headers and its C compiler, for the pins that have no wheel."""
     compiler = sysconfig.get_config_var("CC").split()[0]
     return Path(sysconfig.get_path("include"), "Python.h").exists() and shutil.which(compiler) is not None
 
@@ -23,10 +22,7 @@ def suits() -> bool:
         return False
     if find_spec("ensurepip") is None:  # Debian packages it apart, as python3-venv
         return False
-    version = sysconfig.get_python_version()
-    if version in WITH_ALL_WHEELS and platform.machine() != "aarch64":  # cutadapt has no wheel for ARM Linux
-        return True
-    return version in WITH_ALL_WHEELS + WITH_A_COMPILER and can_compile()
+    return sysconfig.get_python_version() == PINNED_FOR and can_compile()
 
 
 if __name__ == "__main__":

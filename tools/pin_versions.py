@@ -3,16 +3,15 @@
 import os
 import subprocess
 import sys
-from itertools import product
 
-from check_python import WITH_A_COMPILER, WITH_ALL_WHEELS
+from check_python import PINNED_FOR
 
 from crossmir.paths import project_file
 
-ARM_LINUX = "aarch64-manylinux_2_28"
-PLATFORMS = ("x86_64-manylinux_2_28", ARM_LINUX, "aarch64-apple-darwin")
+PLATFORMS = ("x86_64-manylinux_2_28", "aarch64-manylinux_2_28", "aarch64-apple-darwin")
 OLDEST_MACOS = "14.0"
-PURE_PYTHON = ("connection-pool", "matplotlib-venn")  # they have no wheel, and need none
+WITHOUT_WHEELS = ("connection-pool", "matplotlib-venn", "cutadapt", "dnaio", "immutables")
+WITHOUT_ARM_WHEELS = ("pydustmasker",)
 
 
 def resolve(*arguments: str, pins: str = "") -> str:
@@ -26,15 +25,11 @@ def resolve(*arguments: str, pins: str = "") -> str:
 
 
 def check_wheels(pins: str) -> None:
-    """Stop if some supported Python or platform would have to compile more than the docs say."""
-    for platform, python in product(PLATFORMS, (*WITH_ALL_WHEELS, *WITH_A_COMPILER)):
-        from_source: tuple[str, ...] = (
-            (*PURE_PYTHON, "immutables") if python in WITH_A_COMPILER else PURE_PYTHON
-        )
-        if python in WITH_A_COMPILER or platform == ARM_LINUX:
-            from_source += ("cutadapt", "dnaio")
+    """Stop if some supported platform would have to compile more than the docs say."""
+    for platform in PLATFORMS:
+        from_source = WITHOUT_WHEELS + WITHOUT_ARM_WHEELS * platform.startswith("aarch64")
         resolve(
-            *("-", "--python-platform", platform, "--python-version", python),
+            *("-", "--python-platform", platform, "--python-version", PINNED_FOR),
             *("--only-binary", ":all:", "--no-binary", ",".join(from_source)),
             pins=pins,
         )
@@ -42,7 +37,7 @@ def check_wheels(pins: str) -> None:
 
 def main() -> None:
     """Rewrite the three files of envs/."""
-    everywhere = (str(project_file("pyproject.toml")), "--universal", "--python-version", WITH_ALL_WHEELS[0])
+    everywhere = (str(project_file("pyproject.toml")), "--universal", "--python-version", PINNED_FOR)
     everywhere_alike = (*everywhere, "--fork-strategy", "fewest")  # one version of each, so results agree
     pins = resolve(*everywhere_alike)
     with_tools = resolve(*everywhere_alike, "--extra", "dev", "--constraints", "-", pins=pins)

@@ -33,7 +33,7 @@ def test_scores_are_those_of_smith_waterman():
     ]
     hits = find(targets, queries)
     assert hits.targets[:, 0].tolist() == list(range(200))
-    assert hits.scores[:, 0].tolist() == list(map(SMITH_WATERMAN.score, targets, queries))
+    assert hits.scores[:, 0].tolist() == list(map(SMITH_WATERMAN.score, targets, queries, strict=True))
 
 
 TARGET = random_sequence(np.random.default_rng(2), 100)

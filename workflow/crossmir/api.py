@@ -162,7 +162,7 @@ def train(
     cds: Sequences | None = None,
     seed: int = SEED,
     threads: int | None = None,
-) -> "Trained":
+) -> Trained:
     """Return a ``detector`` for ``model=``, and an ``estimate`` of its merit beside the shipped one's."""
     from crossmir.models.detector.custom import train_detector  # only training pays for scikit-learn
 

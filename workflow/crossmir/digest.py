@@ -7,7 +7,7 @@ from pathlib import Path
 
 from crossmir.paths import PACKAGE
 
-_IMPORT = re.compile(r"^\s*from crossmir([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_IMPORT = re.compile(r"^\s*(?:lazy )?from crossmir([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 _NAME = re.compile(r"(\w+)(?:\s+as\s+\w+)?")
 
 

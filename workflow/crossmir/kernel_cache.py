@@ -46,7 +46,7 @@ class KernelCache(NullCache):
         context.refresh()
         try:
             kept = zlib.decompress(self._file(signature, context.codegen()).read_bytes())
-        except (OSError, zlib.error):
+        except OSError, zlib.error:
             _announce_compiling()
             return None
         with suppress(OSError):

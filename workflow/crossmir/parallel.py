@@ -4,10 +4,6 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 def available_cores() -> int:
@@ -17,7 +13,9 @@ def available_cores() -> int:
     return os.cpu_count() or 1
 
 
-def chunked(items: Iterable[Item], cost: Callable[[Item], float], budget: float) -> Iterator[list[Item]]:
+def chunked[Item](
+    items: Iterable[Item], cost: Callable[[Item], float], budget: float
+) -> Iterator[list[Item]]:
     """Yield consecutive items in lists, each closed as soon as its total cost reaches the budget.
 
     >>> list(chunked(["a", "bcd", "efgh", "i"], len, 4))
@@ -34,7 +32,9 @@ def chunked(items: Iterable[Item], cost: Callable[[Item], float], budget: float)
         yield chunk
 
 
-def ordered_map(work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Generator[Result]:
+def ordered_map[Item, Result](
+    work: Callable[[Item], Result], items: Iterable[Item], threads: int
+) -> Generator[Result]:
     """Yield ``work(item)`` for each item, in order, holding at most two items for each thread.
 
     Work runs outside the calling thread even with ``threads=1``, so that Ctrl-C is heard during a kernel.

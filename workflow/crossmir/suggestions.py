@@ -18,7 +18,7 @@ def suggest(word: object, valid: Collection[str], otherwise: str = "", likeness:
     typed = str(word).lower()
     # Species codes are so short that swapped letters would otherwise tie with unrelated codes.
     swapped = [name for name in by_lower_case if sorted(name) == sorted(typed)]
-    swapped.sort(key=lambda name: sum(map(str.__ne__, name, typed)))
+    swapped.sort(key=lambda name: sum(map(str.__ne__, name, typed, strict=True)))
     for nearest in swapped or get_close_matches(typed, by_lower_case, 1, likeness):
         return f"did you mean {by_lower_case[nearest]!r}?"
     return otherwise or f"choose from {', '.join(valid)}."

@@ -31,7 +31,7 @@ def test_every_bundled_record_is_kept_and_placed(bundled):
     assert (len(hairpins), matures["id"].nunique()) == (28_645, 35_828)
     assert set(matures["hairpin"]) == set(hairpins.index)
     owners = hairpins.iloc[matures["hairpin"]]
-    assert all(map(str.startswith, owners["sequence"], matures["sequence"], matures["start"]))
+    assert all(map(str.startswith, owners["sequence"], matures["sequence"], matures["start"], strict=True))
     for column in "species", "kingdom", "family":
         assert owners[column].tolist() == matures[column].tolist()
     assert not matures["curated"].any()

@@ -71,7 +71,9 @@ def test_segments_own_every_base_once_and_hold_their_margins(seed):
     random = np.random.default_rng(seed)
     text, (margin, size) = random_bases(random.integers(1, 500), seed), random.integers(1, 90, 2)
     cuts = [0, *sorted(random.integers(0, len(text), 5)), len(text)]
-    segments = list(cut_contig(1, "a", map(text.__getitem__, map(slice, cuts, cuts[1:])), margin, size))
+    segments = list(
+        cut_contig(1, "a", map(text.__getitem__, map(slice, cuts, cuts[1:], strict=False)), margin, size)
+    )
     assert "".join(text[segment.start : segment.end] for segment in segments) == text
     for segment in segments:
         assert segment.offset == max(segment.start - margin, 0)

@@ -71,7 +71,7 @@ def test_species_new_in_release_22_are_placed_rightly():
     table = origin(new).dropna(subset="lineage")
     truths = [";".join(names(lineages()[name.partition("-")[0]])) for name in table["id"]]
     assert len(table) > 0.6 * len(new)
-    assert np.mean(list(map(str.startswith, truths, table["lineage"]))) > 0.9
+    assert np.mean(list(map(str.startswith, truths, table["lineage"], strict=True))) > 0.9
 
 
 def test_what_is_no_hairpin_is_unknown():
@@ -165,7 +165,7 @@ def test_a_row_does_not_depend_on_its_neighbours():
 def test_a_lower_confidence_goes_deeper_along_the_same_path():
     sequences = of_species("hsa", 50)
     cautious, bold = (origin(sequences, confidence=level)["lineage"].fillna("") for level in (0.99, 0.5))
-    assert all(map(str.startswith, bold, cautious))
+    assert all(map(str.startswith, bold, cautious, strict=True))
     assert (bold != cautious).mean() > 0.5
 
 

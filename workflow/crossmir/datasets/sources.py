@@ -50,7 +50,7 @@ class Source(NamedTuple):
         """Its path within a mirror."""
         return posixpath.join(self.mirror_folder, self.name)
 
-    def through(self, mirror: str | None) -> "Source":
+    def through(self, mirror: str | None) -> Source:
         """Return the source as taken from a mirror, which replaces addresses but not local files.
 
         A user's own address stays in use if the mirror has no copy of it.

@@ -31,7 +31,7 @@ def lineages() -> dict[str, Lineage]:
     (Taxon(name='Homo', rank='genus'), Taxon(name='Homo sapiens', rank='species'))
     """
     return {
-        row["code"]: tuple(map(Taxon, row["lineage"].split(";"), row["ranks"].split(";")))
+        row["code"]: tuple(map(Taxon, row["lineage"].split(";"), row["ranks"].split(";"), strict=True))
         for row in _read_rows(TAXONOMY)
     }
 

@@ -39,7 +39,7 @@ def request(address: str, timeout: float, method: str = "GET", **options: Any) -
             yield response
     except requests.exceptions.SSLError:
         raise SilentHostError("the host's certificate is not trusted (see REQUESTS_CA_BUNDLE)") from None
-    except (requests.ConnectionError, requests.Timeout):
+    except requests.ConnectionError, requests.Timeout:
         raise SilentHostError("no answer from the host") from None
     except requests.exceptions.ChunkedEncodingError:
         raise DataError("the transfer was cut off") from None

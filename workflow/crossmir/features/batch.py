@@ -3,14 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from crossmir.sequences.encoding import Packed
-
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -34,7 +32,7 @@ Feature = Callable[[Batch], NDArray[Any]]
 """One value per sequence. A value that is not finite, as after a division by zero, means undefined."""
 
 
-def shared(compute: Callable[[Batch], Result]) -> Callable[[Batch], Result]:
+def shared[Result](compute: Callable[[Batch], Result]) -> Callable[[Batch], Result]:
     """Compute an intermediate result on first use, and once per batch however many features use it."""
 
     @wraps(compute)

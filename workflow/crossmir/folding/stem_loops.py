@@ -39,7 +39,7 @@ class StemLoops(NamedTuple):
     partners: Partners
     """Counted from the stem-loop's start."""
 
-    def take(self, rows: NDArray) -> "StemLoops":
+    def take(self, rows: NDArray) -> StemLoops:
         """Return some of the stem-loops."""
         return StemLoops(
             self.starts[rows], self.ends[rows], self.margins[rows], self.offsets[rows], self.partners

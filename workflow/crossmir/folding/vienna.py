@@ -11,13 +11,11 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
-from typing import Any, TypeVar
+from typing import Any
 
 import RNA
 
 from crossmir.interruption import cleaned_up, uninterrupted
-
-Result = TypeVar("Result")
 
 
 def best_structure(sequence: str) -> tuple[str, float]:
@@ -32,7 +30,9 @@ def ensemble(sequence: str, mfe: float) -> tuple[float, Sequence[Sequence[float]
     return compound.pf()[1], compound.bpp()
 
 
-def in_own_process(function: Callable[..., Result], calls: Sequence[tuple[Any, ...]]) -> Iterator[Result]:
+def in_own_process[Result](
+    function: Callable[..., Result], calls: Sequence[tuple[Any, ...]]
+) -> Iterator[Result]:
     """Yield the result of one of this module's functions for each tuple of arguments."""
     if not calls:
         return
@@ -52,7 +52,7 @@ def in_own_process(function: Callable[..., Result], calls: Sequence[tuple[Any, .
         try:
             for _ in calls:
                 yield pickle.load(process.stdout)
-        except (EOFError, pickle.UnpicklingError):
+        except EOFError, pickle.UnpicklingError:
             raise ChildProcessError(
                 f"ViennaRNA ended with status {process.wait()} in a long fold; it may need more memory"
             ) from None

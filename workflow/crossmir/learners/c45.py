@@ -27,14 +27,14 @@ class Node:
     positives: int
     attribute: int = -1
     threshold: float = math.nan
-    children: tuple["Node", ...] = ()
+    children: tuple[Node, ...] = ()
 
-    def route(self, X: np.ndarray, rows: np.ndarray) -> list[tuple["Node", np.ndarray]]:
+    def route(self, X: np.ndarray, rows: np.ndarray) -> list[tuple[Node, np.ndarray]]:
         """Pair each child with its share of the rows; values up to the threshold go to the first."""
         left = X[rows, self.attribute] - self.threshold < _TOLERANCE
         return [(self.children[0], rows[left]), (self.children[1], rows[~left])]
 
-    def leaves(self, X: np.ndarray, rows: np.ndarray) -> list[tuple["Node", np.ndarray]]:
+    def leaves(self, X: np.ndarray, rows: np.ndarray) -> list[tuple[Node, np.ndarray]]:
         """Pair each leaf with the rows that end in it."""
         if not self.children:
             return [(self, rows)]
@@ -56,7 +56,7 @@ class C45Classifier(BinaryLearner):
         self._fit(_Training(*self._training_data(X, y)))
         return self
 
-    def _fit(self, training: "_Training") -> None:
+    def _fit(self, training: _Training) -> None:
         self.tree_ = training.tree(np.ones(len(training.X), bool))
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
@@ -77,7 +77,7 @@ class ValidatedC45(C45Classifier):
     def __init__(self, random_state: Seed = None) -> None:
         self.random_state = random_state
 
-    def _fit(self, training: "_Training") -> None:
+    def _fit(self, training: _Training) -> None:
         super()._fit(training)
         folds = stratified_folds(training.positive, self.random_state)
         calls = np.empty(len(folds), bool)

@@ -35,7 +35,7 @@ class Trees:
     def __len__(self) -> int:
         return len(self.roots)
 
-    def first(self, count: int) -> "Trees":
+    def first(self, count: int) -> Trees:
         """Return the forest of the first trees alone."""
         return Trees(self.splits[: self.ends[count - 1]].copy(), self.roots[:count], self.ends[:count])
 

@@ -56,7 +56,7 @@ def load_model(path: str | Path, kind: str, newest: int) -> tuple[dict[str, Any]
             return header, {name: np.load(io.BytesIO(member)) for name, member in members.items()}
     except DataError:
         raise
-    except (zipfile.BadZipFile, zlib.error, OSError, EOFError, KeyError, ValueError, RuntimeError):
+    except zipfile.BadZipFile, zlib.error, OSError, EOFError, KeyError, ValueError, RuntimeError:
         raise DataError(f"{path}: not a crossmir model, or a damaged one; copy or train it again") from None
 
 

@@ -20,5 +20,8 @@ def with_mature_names(table: pd.DataFrame, reference: Reference) -> pd.DataFrame
         )
         return next(fitting, "")
 
-    by_arm = {arm: list(map(name_of, table[f"mature_{arm}"].fillna(""), listed)) for arm in ("5p", "3p")}
+    by_arm = {
+        arm: list(map(name_of, table[f"mature_{arm}"].fillna(""), listed, strict=True))
+        for arm in ("5p", "3p")
+    }
     return table.assign(name_5p=by_arm["5p"], name_3p=by_arm["3p"])

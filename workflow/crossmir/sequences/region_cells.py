@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable
-from typing import TypeVar
 
 from crossmir.errors import DataError
 from crossmir.sequences.regions import Region
@@ -16,8 +15,6 @@ STRANDS = {"+": "+", "-": "-", "\N{MINUS SIGN}": "-", ".": ".", "?": ".", "*": "
 
 _QUOTED_CELL = re.compile(r'"((?:[^"]|"")*)"')
 
-_Parsed = TypeVar("_Parsed")
-
 
 class LineError(DataError):
     """A fault on a numbered line, whose message lacks the file's name."""
@@ -26,7 +23,7 @@ class LineError(DataError):
         super().__init__(f"line {number}: {problem}")
 
 
-def parse_lines(parse: Callable[[str], _Parsed], lines: Iterable[Line]) -> list[_Parsed]:
+def parse_lines[Parsed](parse: Callable[[str], Parsed], lines: Iterable[Line]) -> list[Parsed]:
     """Parse each line, and give a fault its line's number."""
     parsed = []
     for number, line in lines:

@@ -78,7 +78,7 @@ def _without_comments(lines: Iterator[Line]) -> tuple[str, Iterator[Line]]:
     return last, lines
 
 
-def write_bed(table: "pd.DataFrame", file: TextIO) -> None:
+def write_bed(table: pd.DataFrame, file: TextIO) -> None:
     """Write the fields of :class:`Region` as BED6, with 1,000 times ``probability`` as the score."""
     for row in table[_REGION_COLUMNS].fillna({"probability": 0}).itertuples(index=False):
         name = re.sub(r"[\t\r\n]", " ", str(row.id)) or "."
@@ -88,7 +88,7 @@ def write_bed(table: "pd.DataFrame", file: TextIO) -> None:
 
 
 def write_gff3(
-    table: "pd.DataFrame", file: TextIO, comments: Iterable[str] = (), lengths: dict[str, int] | None = None
+    table: pd.DataFrame, file: TextIO, comments: Iterable[str] = (), lengths: dict[str, int] | None = None
 ) -> None:
     """Write the fields of :class:`Region` as features, with ``probability`` as the score.
 
@@ -122,7 +122,7 @@ def write_gff3(
         )
 
 
-def _texts(column: "pd.Series") -> list[str]:
+def _texts(column: pd.Series) -> list[str]:
     return [
         "" if missing else f"{value:z.6g}" if isinstance(value, float) else str(value)
         for value, missing in zip(column.tolist(), column.isna(), strict=True)
@@ -156,7 +156,7 @@ def _data_lines(path: str | Path) -> Iterator[Line]:
                     return
     except UnicodeDecodeError:
         raise DataError("not UTF-8 text; save it as tab-delimited text in UTF-8") from None
-    except (DataError, MemoryError):
+    except DataError, MemoryError:
         raise
     except Exception as error:
         raise DataError(describe_failure(error, "BED or GFF3")) from None

@@ -14,7 +14,7 @@ def read_odds(prior: str | float) -> float:
     real, colon, others = str(prior).partition(":")
     try:
         odds = float(real) / (float(others) if colon else 1 - float(real))
-    except (ValueError, ZeroDivisionError):
+    except ValueError, ZeroDivisionError:
         odds = math.nan
     if not 0 < odds < math.inf:
         raise DataError(f"the prior {prior!r} is neither odds such as 1:10 nor a share between 0 and 1")

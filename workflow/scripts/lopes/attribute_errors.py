@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
 start_job(snakemake.log[0])
 species = read_table(snakemake.input.species)
-tables = attribute_errors(map(read_own_predictions, snakemake.input.predictions, species["species"]), species)
+tables = attribute_errors(
+    map(read_own_predictions, snakemake.input.predictions, species["species"], strict=True), species
+)
 for name, table in tables.items():
     write_table(table, snakemake.output[name])

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from threading import RLock
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,8 +11,6 @@ from numpy.typing import NDArray
 
 from crossmir.datasets.reference.taxa import find_taxon
 from crossmir.datasets.taxonomy import Lineage, shared_lineage
-
-Derived = TypeVar("Derived")
 
 _BEST_STUDIED = ("hsa", "mmu", "dme", "cel", "ath", "osa", "dre", "gga", "rno")
 
@@ -49,7 +47,7 @@ class Reference:
     def __reduce__(self) -> tuple[type, tuple]:
         return Reference, (self.hairpins, self.matures, self.lineage)  # a lock cannot go to another process
 
-    def derived(self, build: Callable[["Reference"], Derived]) -> Derived:
+    def derived[Derived](self, build: Callable[[Reference], Derived]) -> Derived:
         """Return ``build(self)``, such as an index. It is built once, however many threads ask."""
         with self._lock:
             if build not in self._derived:

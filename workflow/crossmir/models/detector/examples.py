@@ -42,11 +42,11 @@ class Examples(NamedTuple):
         """The sequence that holds each."""
         return self.packed.owners(self.stem_loops.starts)
 
-    def take(self, rows: NDArray) -> "Examples":
+    def take(self, rows: NDArray) -> Examples:
         """Return some of the examples."""
         return Examples(self.packed, self.stem_loops.take(rows), self.kingdoms[rows])
 
-    def as_kingdom(self, kingdom: int) -> "Examples":
+    def as_kingdom(self, kingdom: int) -> Examples:
         """Return those of the stem-loops that suit a kingdom, all to be judged as its precursors."""
         kingdoms = np.full(len(self.kingdoms), kingdom)
         return self._replace(kingdoms=kingdoms).take(within_length(self.stem_loops, kingdoms))

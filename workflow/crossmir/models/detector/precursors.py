@@ -148,7 +148,9 @@ def _nearest_at_sites(around: Packed, spans: Rows, reference: Reference) -> pd.D
     sequences, texts = reference.derived(_texts)["hairpin_sequence"], unpack(around)
     nearest = nearest_hairpins(around, reference)
     hairpins = nearest["hairpin"].to_numpy()
-    beside = np.array(list(map(_lies_beside, sequences[hairpins], texts, spans.sum(axis=1) // 2)), bool)
+    beside = np.array(
+        list(map(_lies_beside, sequences[hairpins], texts, spans.sum(axis=1) // 2, strict=True)), bool
+    )
     rows = np.flatnonzero(beside | (nearest["identity"].to_numpy() < 1))
     bare = cut_out(around.codes, *(spans[rows] + around.starts[rows, None]).T.copy())
     again = nearest_hairpins(bare, reference).set_axis(rows)

@@ -51,7 +51,9 @@ def _write_gff3(found: GeneSet, file: TextIO) -> None:
     genes, matures = _in_words(found.genes), _placed_matures(found)
     columns = ["id", "contig", "start", "end", "strand", "probability", *_ATTRIBUTES, *_READ_ATTRIBUTES]
     precursors = genes.filter(columns).assign(type="pre_miRNA", ID=genes["id"])
-    children = matures.assign(type="miRNA", ID=list(map(mature_name, matures["Parent"], matures["arm"])))
+    children = matures.assign(
+        type="miRNA", ID=list(map(mature_name, matures["Parent"], matures["arm"], strict=True))
+    )
     # As objects, whole numbers stay whole beside the other type's empty cells.
     features = pd.concat([precursors.astype(object), children.drop(columns="gene").astype(object)])
     lengths = {contig: found.annotation.contigs[contig] for contig in genes["contig"]}

@@ -79,7 +79,7 @@ class SampleSummary:
     sources: Counter[str] = field(default_factory=Counter)
     """The taxa of the contaminants."""
 
-    def add(self, table: pd.DataFrame) -> "SampleSummary":
+    def add(self, table: pd.DataFrame) -> SampleSummary:
         """Count more rows, leaving out those that were not scored."""
         self.verdicts.update(table["verdict"].dropna())
         flagged = table[table["verdict"] == CONTAMINANT]

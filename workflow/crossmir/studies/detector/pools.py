@@ -50,7 +50,7 @@ class GeneExamples(NamedTuple):
     cuts: Rows
     """``[row, CUTS]``: the true positions in the packed codes, or ``NOWHERE``."""
 
-    def take(self, rows: NDArray) -> "GeneExamples":
+    def take(self, rows: NDArray) -> GeneExamples:
         """Return some of the examples."""
         return GeneExamples(self.examples.take(rows), self.genes[rows], self.cuts[rows])
 

@@ -73,7 +73,7 @@ def triplet_tables(packed: Packed, structures: Sequence[str]) -> dict[str, NDArr
         pooled = triplet_frequencies(packed, partners)
         longest = triplet_frequencies(packed, parse_dot_brackets(map(longest_stem_loop, structures)))
     each = (np.split(values, packed.starts[1:-1]) for values in (packed.codes, partners >= 0))
-    whole = np.array(list(map(_whole_fold_triplets, *each)))
+    whole = np.array(list(map(_whole_fold_triplets, *each, strict=True)))
     unbranched = np.where(_is_branched(structures)[:, None], 0, pooled)
     return dict(zip(COUNTED, (pooled, longest, unbranched, whole), strict=True))
 
