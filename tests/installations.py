@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 
 import yaml
 
@@ -15,9 +16,9 @@ class Installation:
         self._installed = self._files()
 
     @classmethod
-    def in_venv(cls, version, requirement, folder):
+    def in_venv(cls, requirement, folder):
         prefix = folder / "venv"
-        subprocess.run([f"python{version}", "-m", "venv", prefix], check=True)
+        subprocess.run([sys.executable, "-m", "venv", prefix], check=True)
         subprocess.run([prefix / "bin" / "python", "-m", "pip", "install", "-q", requirement], check=True)
         return cls(prefix)
 
@@ -31,11 +32,11 @@ class Installation:
 
     @property
     def environment(self):
-        """The environment variables of a user who has activated it, and has a kernel cache for it alone."""
+        """The environment variables of a user who has activated it, and has a new kernel cache."""
         inherited = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
         return inherited | {
             "PATH": f"{self.prefix / 'bin'}:{os.environ['PATH']}",
-            "XDG_CACHE_HOME": str(self.prefix.with_name("cache")),
+            "XDG_CACHE_HOME": str(self.prefix.parents[1] / "cache"),
         }
 
     def crossmir(self, folder, *arguments, wrapper=()):

@@ -1,7 +1,6 @@
 """Installations of the committed revision, outside the checkout.
 
-Each compiles its own kernels, which is most of the cost. So each way to install has one Python, and every run
-is compared with the same unbroken one.
+They share one new kernel cache, as a user's would, and every run is compared with the same unbroken one.
 """
 
 import subprocess
@@ -22,21 +21,19 @@ def clone(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def from_wheel(clone, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("wheel on 3.11")
+    folder = tmp_path_factory.mktemp("from wheel")
     subprocess.run([sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", folder, clone], check=True)
-    return Installation.in_venv("3.11", f"{next(folder.glob('*.whl'))}[slurm]", folder)
+    return Installation.in_venv(f"{next(folder.glob('*.whl'))}[slurm]", folder)
 
 
 @pytest.fixture(scope="session")
 def from_git(tmp_path_factory):
-    return Installation.in_venv(
-        "3.13", f"git+{project_file().as_uri()}", tmp_path_factory.mktemp("git on 3.13")
-    )
+    return Installation.in_venv(f"git+{project_file().as_uri()}", tmp_path_factory.mktemp("from git"))
 
 
 @pytest.fixture(scope="session")
 def from_make(clone):
-    subprocess.run(["make", "env", "PYTHON=python3.14"], cwd=clone, check=True)
+    subprocess.run(["make", "env"], cwd=clone, check=True)
     return Installation(clone / ".venv")
 
 

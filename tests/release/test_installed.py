@@ -19,8 +19,8 @@ def test_an_installation_from_git_gives_the_same_tables(from_git, unbroken, tmp_
 
 def test_jobs_in_the_conda_environment_give_the_same_tables(from_make, unbroken, tmp_path):
     check_part_of_the_study(from_make, tmp_path, unbroken, "--sdm", "conda")
-    # Kernels are cached by Python's version, and only the conda environment has this one.
-    assert any(from_make.prefix.with_name("cache").rglob("*.py312.nbi"))
+    logs = (tmp_path / ".snakemake" / "log").iterdir()
+    assert any("Activating conda environment" in log.read_text() for log in logs)
 
 
 @pytest.mark.parametrize("name", ["from_wheel", "from_make"])

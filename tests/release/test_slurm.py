@@ -10,7 +10,6 @@ WITHOUT_ACCOUNTING = [
 
 
 def test_slurm_gives_the_local_run_s_tables(from_wheel, unbroken, tmp_path):
-    """No study has run in this installation, so jobs compile the learners' kernels at the same time."""
     from_wheel.crossmir(tmp_path, "config")
     from_wheel.crossmir(
         tmp_path,
