@@ -7,7 +7,7 @@ from pathlib import Path
 
 from crossmir.paths import PACKAGE
 
-_IMPORT = re.compile(r"^\s*(?:lazy )?from crossmir([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_IMPORT = re.compile(r"^ *(?:lazy )?from crossmir([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 _NAME = re.compile(r"(\w+)(?:\s+as\s+\w+)?")
 
 
@@ -16,7 +16,9 @@ def _direct_imports(file: Path) -> frozenset[Path]:
     candidates = set()
     for module, listed in _IMPORT.findall(file.read_text(encoding="utf-8")):
         path = PACKAGE.joinpath(*module.split("."))
-        candidates.add(path.with_suffix(".py"))
+        if not path.is_dir():
+            candidates.add(path.with_suffix(".py"))
+            continue
         for name in _NAME.findall(re.sub("#.*", "", listed)):
             # A package's own file counts only for the names that it defines or hands on.
             homes = path / f"{name}.py", path / name / "__init__.py"
@@ -35,7 +37,12 @@ def imported_files(file: Path) -> set[Path]:
 
 
 @cache
+def _checksum(file: Path) -> bytes:
+    return hashlib.sha256(file.read_bytes()).digest()
+
+
+@cache
 def code_digest(file: Path) -> str:
     """Return a digest that changes when the file, or any library code that it imports, is edited."""
-    parts = sorted(hashlib.sha256(path.read_bytes()).digest() for path in imported_files(file))
+    parts = sorted(map(_checksum, imported_files(file)))
     return hashlib.sha256(b"".join(parts)).hexdigest()[:16]

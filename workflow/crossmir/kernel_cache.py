@@ -24,6 +24,7 @@ import platformdirs
 from numba.core import serialize
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
 
 from crossmir.digest import code_digest
 from crossmir.files import written_whole
@@ -43,7 +44,6 @@ class KernelCache(NullCache):
 
     def load_overload(self, signature: Any, context: Any) -> CompileResult | None:
         """Return the kept kernel, or None if it is absent or damaged and so must be compiled."""
-        context.refresh()
         try:
             kept = zlib.decompress(self._file(signature, context.codegen()).read_bytes())
         except OSError, zlib.error:
@@ -51,6 +51,9 @@ class KernelCache(NullCache):
             return None
         with suppress(OSError):
             os.utime(self._folder)
+        # Numba's own cache calls refresh(), which spends half a second on importing the whole compiler.
+        # Of all that, machine code needs only the runtime, unless it hashes text.
+        rtsys.initialize(context)
         return CompileResult._rebuild(context, *pickle.loads(kept))
 
     def save_overload(self, signature: Any, compiled: CompileResult) -> None:
