@@ -6,7 +6,6 @@ defaults to the cores that the process may use, and never changes a result.
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -31,9 +30,8 @@ from crossmir.models.origin.references import label_references
 from crossmir.models.origin.scorer import origin_scorer
 from crossmir.scoring import Sequences, as_records, score_sequences
 from crossmir.sequences.fasta import Record
-
-if TYPE_CHECKING:
-    from crossmir.models.detector.custom import Trained
+lazy from crossmir.models.detector.custom import Trained, train_detector
+lazy from crossmir.models.genome.gene_set import Settings, build_gene_set
 
 Sources = str | Path | Sequence[str | Path]
 Taxa = str | Sequence[str]
@@ -130,8 +128,6 @@ def annotate(
     ``species``. The table's ``attrs`` hold the lineage's ``families_found`` and ``families_missing``, and the
     lines of the ``summary`` and ``provenance``.
     """
-    from crossmir.models.genome.gene_set import Settings, build_gene_set  # only this pays for cutadapt
-
     settings = Settings(
         genome,
         _listed(reads),
@@ -164,8 +160,6 @@ def train(
     threads: int | None = None,
 ) -> Trained:
     """Return a ``detector`` for ``model=``, and an ``estimate`` of its merit beside the shipped one's."""
-    from crossmir.models.detector.custom import train_detector  # only training pays for scikit-learn
-
     false, genes = (None if sequences is None else as_records(sequences) for sequences in (negatives, cds))
     return train_detector(as_records(positives), false, genes, seed, threads)
 

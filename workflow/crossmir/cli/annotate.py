@@ -6,6 +6,9 @@ import typer
 
 from crossmir.cli.options import Genome, Model, ReferenceSources, Report, Species, Threads, Without
 from crossmir.defaults import GENE_PROBABILITY
+lazy from crossmir.cli.output import is_stream, open_outputs, progress, say
+lazy from crossmir.models.genome.gene_files import WRITERS, files_beside
+lazy from crossmir.models.genome.gene_set import Settings, build_gene_set
 
 
 def annotate(
@@ -53,10 +56,6 @@ def annotate(
     Writes GFF3 of precursors and matures, sorted by position, and a summary to standard error. Beside
     NAME.gff3 go NAME.hairpin.fa, NAME.mature.fa, NAME.genes.tsv, NAME.families.tsv and the page NAME.html.
     """
-    from crossmir.cli.output import is_stream, open_outputs, progress, say
-    from crossmir.models.genome.gene_files import WRITERS, files_beside
-    from crossmir.models.genome.gene_set import Settings, build_gene_set
-
     settings = Settings(
         genome, reads or (), adapter, species, code, sources or (), without or (), model, min_probability
     )

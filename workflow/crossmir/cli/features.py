@@ -10,6 +10,8 @@ from crossmir.defaults import (
     SEED,
     SHUFFLES,
 )
+lazy from crossmir.cli.table import write_scores
+lazy from crossmir.features.scorer import features_scorer
 
 
 def features(
@@ -33,9 +35,6 @@ def features(
 
     Writes TSV with one row for each record: id, the features, note. An undefined value is empty.
     """
-    from crossmir.cli.table import write_scores
-    from crossmir.features.scorer import features_scorer
-
     with as_usage_error():
         scorer = features_scorer(feature_set, shuffles, seed)
     write_scores(file, output, scorer, threads)

@@ -1,6 +1,8 @@
 """``crossmir fold``."""
 
 from crossmir.cli.options import Input, Output, Threads
+lazy from crossmir.cli.table import write_scores
+lazy from crossmir.folding.scorer import fold_scorer
 
 
 def fold(file: Input, output: Output = "-", threads: Threads = None) -> None:
@@ -8,7 +10,4 @@ def fold(file: Input, output: Output = "-", threads: Threads = None) -> None:
 
     Writes TSV with one row for each record: id, mfe (kcal/mol), structure, note.
     """
-    from crossmir.cli.table import write_scores
-    from crossmir.folding.scorer import fold_scorer
-
     write_scores(file, output, fold_scorer(), threads, float_format="%.2f")

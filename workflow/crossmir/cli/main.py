@@ -1,6 +1,6 @@
 """The ``crossmir`` program: its commands, and how it ends when something goes wrong.
 
-Command modules import the library inside their functions, so that ``--help`` loads none of it.
+Command modules import the library lazily, so that ``--help`` loads none of it.
 """
 
 import os
@@ -9,6 +9,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor, wait
 from types import FrameType
 from typing import Annotated, NoReturn
+lazy from importlib import metadata
 
 import typer
 
@@ -42,9 +43,7 @@ app.command()(config)
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        print(f"crossmir {version('crossmir')}")
+        print(f"crossmir {metadata.version('crossmir')}")
         raise typer.Exit
 
 

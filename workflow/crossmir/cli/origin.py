@@ -7,6 +7,13 @@ import typer
 
 from crossmir.cli.options import Input, Output, Threads, as_usage_error
 from crossmir.defaults import CONFIDENCE
+lazy from crossmir.cli.output import open_outputs
+lazy from crossmir.cli.table import write_parts
+lazy from crossmir.models.origin.expectation import SampleSummary
+lazy from crossmir.models.origin.references import label_references
+lazy from crossmir.models.origin.scorer import origin_scorer
+lazy from crossmir.scoring import score_records
+lazy from crossmir.sequences.fasta import read_fasta
 
 
 def origin(
@@ -34,14 +41,6 @@ def origin(
     Writes TSV with one row for each record: id, taxon, rank, confidence, lineage, nearest, identity, note.
     --expect adds verdict, verdict_taxon and verdict_confidence, and a summary on standard error.
     """
-    from crossmir.cli.output import open_outputs
-    from crossmir.cli.table import write_parts
-    from crossmir.models.origin.expectation import SampleSummary
-    from crossmir.models.origin.references import label_references
-    from crossmir.models.origin.scorer import origin_scorer
-    from crossmir.scoring import score_records
-    from crossmir.sequences.fasta import read_fasta
-
     references = [hairpin for path in sources or () for hairpin in label_references(read_fasta(path), path)]
     with as_usage_error():
         scorer = origin_scorer(references, expect, confidence)

@@ -11,6 +11,8 @@ from typing import Any, BinaryIO, NoReturn, TextIO
 
 import typer
 from xopen import xopen
+lazy from rich.console import Console
+lazy from rich.text import Text
 
 from crossmir.errors import DataError
 from crossmir.files import written_whole
@@ -161,9 +163,6 @@ def progress(visible: bool = True) -> Iterator[Callable[[str], None]]:
     if not (visible and sys.stderr.isatty()):
         yield lambda status: None
         return
-    from rich.console import Console
-    from rich.text import Text
-
     line = Console(stderr=True).status("Working")
     with cleaned_up(line.stop):  # which gives the terminal its cursor back
         line.start()

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 import typer
+lazy import pandas as pd
 
 from crossmir.cli.options import (
     Model,
@@ -15,6 +16,16 @@ from crossmir.cli.options import (
     as_usage_error,
 )
 from crossmir.defaults import CANDIDATE_PRIOR
+lazy from crossmir.cli.output import open_outputs
+lazy from crossmir.cli.table import write_parts
+lazy from crossmir.datasets.reference import load_reference
+lazy from crossmir.models.detector.model import load_detector
+lazy from crossmir.models.detector.prediction import MAX_LENGTH, predict_scorer
+lazy from crossmir.scoring import score_records
+lazy from crossmir.sequences.fasta import read_fasta
+lazy from crossmir.sequences.region_formats import read_regions
+lazy from crossmir.sequences.regions import cut_regions
+lazy from crossmir.stats.odds import read_odds
 
 
 def predict(
@@ -48,19 +59,6 @@ def predict(
     source = file or regions
     if not source or (file and regions) or bool(regions) != bool(genome):
         raise typer.BadParameter("give either a FASTA file, or both --regions and --genome")
-
-    import pandas as pd
-
-    from crossmir.cli.output import open_outputs
-    from crossmir.cli.table import write_parts
-    from crossmir.datasets.reference import load_reference
-    from crossmir.models.detector.model import load_detector
-    from crossmir.models.detector.prediction import MAX_LENGTH, predict_scorer
-    from crossmir.scoring import score_records
-    from crossmir.sequences.fasta import read_fasta
-    from crossmir.sequences.region_formats import read_regions
-    from crossmir.sequences.regions import cut_regions
-    from crossmir.stats.odds import read_odds
 
     with as_usage_error():
         read_odds(prior)

@@ -7,9 +7,13 @@ from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand
+lazy from snakemake.cli import get_argument_parser
+lazy from snakemake.common.configfile import load_configfile
+lazy from snakemake.exceptions import WorkflowError
 
 from crossmir.errors import DataError
 from crossmir.paths import project_file
+lazy from crossmir.parallel import available_cores
 
 BRIEF_VARIABLE = "CROSSMIR_BRIEF"
 """Set in the environment, it has the workflow print only progress, warnings and errors."""
@@ -48,8 +52,6 @@ def run(
 
 def asks_for_details(arguments: Sequence[str]) -> bool:
     """Tell whether Snakemake's arguments say how much to print, or ask for a dry run or a cluster."""
-    from snakemake.cli import get_argument_parser
-
     parsed, _ = get_argument_parser().parse_known_args(list(arguments))
     options = "verbose", "printshellcmds", "quiet", "dryrun", "executor", "profile"
     return any(getattr(parsed, option) for option in options)
@@ -57,9 +59,6 @@ def asks_for_details(arguments: Sequence[str]) -> bool:
 
 def _check_config_file(file: str, quick: bool) -> None:
     """Refuse what would end in Snakemake's traceback, or in a mix of the full and the quick study."""
-    from snakemake.common.configfile import load_configfile
-    from snakemake.exceptions import WorkflowError
-
     try:
         settings = load_configfile(file)
     except UnicodeDecodeError:
@@ -78,10 +77,6 @@ class _Word(str):
 
 def snakemake_arguments(words: Sequence[str], quick: bool) -> list[str]:
     """Arrange arguments as Snakemake needs them: all targets first, and one list each of files and values."""
-    from snakemake.cli import get_argument_parser
-
-    from crossmir.parallel import available_cores
-
     files, values, others = _gather_config(words)
     if quick:
         files.insert(0, str(project_file("config", "quick.yaml")))

@@ -16,6 +16,14 @@ from crossmir.cli.options import (
     as_usage_error,
 )
 from crossmir.defaults import GENOME_PRIOR, MIN_PROBABILITY
+lazy from crossmir.cli.output import open_outputs, progress, say
+lazy from crossmir.datasets.reference import load_reference
+lazy from crossmir.models.detector.model import load_detector
+lazy from crossmir.models.genome.loci import rank_loci
+lazy from crossmir.models.genome.outputs import WRITERS, describe_scan
+lazy from crossmir.models.genome.search import genome_judge, search_genome
+lazy from crossmir.provenance import judge_settings
+lazy from crossmir.stats.odds import read_odds
 
 
 def scan(
@@ -45,15 +53,6 @@ def scan(
     Writes GFF3, the most probable locus first, with the probability as the score, and a summary to
     standard error. To list only the genes that can be trusted, use 'crossmir annotate'.
     """
-    from crossmir.cli.output import open_outputs, progress, say
-    from crossmir.datasets.reference import load_reference
-    from crossmir.models.detector.model import load_detector
-    from crossmir.models.genome.loci import rank_loci
-    from crossmir.models.genome.outputs import WRITERS, describe_scan
-    from crossmir.models.genome.search import genome_judge, search_genome
-    from crossmir.provenance import judge_settings
-    from crossmir.stats.odds import read_odds
-
     with as_usage_error():
         read_odds(prior)
     reference = load_reference(sources or (), without=without or (), species=species)

@@ -8,6 +8,11 @@ from crossmir.cli.options import Threads
 from crossmir.defaults import (
     SEED,
 )
+lazy from crossmir.cli.output import check_outputs, open_binary_outputs, open_outputs, progress
+lazy from crossmir.cli.table import write_rows
+lazy from crossmir.models.detector.custom import train_detector
+lazy from crossmir.models.detector.model import save_detector
+lazy from crossmir.sequences.fasta import read_fasta
 
 
 def train(
@@ -29,12 +34,6 @@ def train(
         raise typer.BadParameter("give --negatives, --cds or both")
     if output == "-":
         raise typer.BadParameter("name a file for the model", param_hint="the output")
-
-    from crossmir.cli.output import check_outputs, open_binary_outputs, open_outputs, progress
-    from crossmir.cli.table import write_rows
-    from crossmir.models.detector.custom import train_detector
-    from crossmir.models.detector.model import save_detector
-    from crossmir.sequences.fasta import read_fasta
 
     inputs = [positives, negatives, cds]
     check_outputs([output, "-"], inputs)

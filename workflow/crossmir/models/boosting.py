@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+lazy from sklearn.ensemble import HistGradientBoostingClassifier
 
 from crossmir.errors import DataError
 from crossmir.jit import kernel
@@ -29,8 +30,6 @@ def fit_boosted(
     X: ArrayLike, y: ArrayLike, weights: ArrayLike | None, seed: int, **options: Any
 ) -> BoostedTrees:
     """Fit two classes; ``options`` are those of scikit-learn's ``HistGradientBoostingClassifier``."""
-    from sklearn.ensemble import HistGradientBoostingClassifier
-
     model = HistGradientBoostingClassifier(**{"early_stopping": False, **options}, random_state=seed)
     model.fit(np.asarray(X, np.float32), y, sample_weight=weights)
     trees = [predictor.nodes for (predictor,) in model._predictors]

@@ -11,7 +11,6 @@ from pathlib import Path
 import pandas as pd
 from pyarrow import ArrowException
 
-from crossmir.datasets.reference.building import build_tables
 from crossmir.datasets.reference.sources import cache_folder, read_entries, source_files
 from crossmir.datasets.reference.tables import Reference
 from crossmir.datasets.reference.taxa import kingdom_of, resolve_taxon
@@ -19,6 +18,7 @@ from crossmir.datasets.taxonomy import TAXONOMY, Lineage
 from crossmir.digest import code_digest
 from crossmir.errors import DataError
 from crossmir.files import written_whole
+lazy from crossmir.datasets.reference.building import build_tables
 
 _MOST_CACHED = 24
 

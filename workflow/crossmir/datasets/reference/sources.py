@@ -8,12 +8,12 @@ import platformdirs
 
 from crossmir.datasets.bundled import HAIRPINS, MATURES
 from crossmir.datasets.catalogue import MIRBASE_RELEASES, mirbase, mirgenedb
-from crossmir.datasets.downloads import WAYS_OUT, download
 from crossmir.datasets.reference.names import ACCESSION, Name, Organism, parse_name
 from crossmir.datasets.sources import Source, local_path
 from crossmir.errors import DataError
 from crossmir.sequences.alignment import MAX_TARGET_LENGTH
 from crossmir.sequences.fasta import Record, read_fasta
+lazy from crossmir.datasets.downloads import WAYS_OUT, download
 
 SHORTEST_MATURE = 15
 LONGEST_MATURE = 35

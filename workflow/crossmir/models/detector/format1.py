@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from crossmir.features.extract import extract_features
-from crossmir.features.sets import DINUCLEOTIDES
 from crossmir.models.boosting import BoostedTrees, log_odds
 from crossmir.models.detector.dense_network import DenseNetwork, network_log_odds
 from crossmir.models.detector.shuffle_energy import ShuffleEnergy, shuffle_z
 from crossmir.models.storage import from_arrays
+lazy from crossmir.features.extract import extract_features
+lazy from crossmir.features.sets import DINUCLEOTIDES
 
 
 class Format1Detector(NamedTuple):

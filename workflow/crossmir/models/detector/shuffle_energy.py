@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from crossmir.datasets.decoys import markov_sequences
 from crossmir.features.kmers import word_counts
 from crossmir.folding.mfe import minimum_energies
 from crossmir.seeds import generator
 from crossmir.sequences.encoding import pack
+lazy from crossmir.datasets.decoys import markov_sequences
 
 _SEQUENCES = 30_000
 _SHORTEST, _LONGEST = 40, 260

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import pandas as pd
+lazy from scipy.special import bdtrc
 
 from crossmir.datasets.taxonomy import Lineage, shared_lineage
 from crossmir.models.origin.clades import Path, Step, contains, supported
@@ -65,8 +66,6 @@ def is_contaminated(flagged: int, placed: int, unknown: int) -> bool:
     >>> is_contaminated(2, 400, 0), is_contaminated(10, 400, 0), is_contaminated(10, 400, 100_000)
     (False, True, False)
     """
-    from scipy.special import bdtrc
-
     chances = placed + unknown // _UNKNOWN_PER_PLACED
     return flagged > 0 and bool(bdtrc(flagged - 1, chances, _FALSE_FLAG_RATE) < _ALARM_LEVEL)
 
