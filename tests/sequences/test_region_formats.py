@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 from crossmir.errors import DataError
-from crossmir.sequences.region_formats import MAX_LINE_LENGTH, read_regions, write_bed, write_gff3
+from crossmir.sequences.region_formats import MAX_LINE_LENGTH, read_regions
+from crossmir.sequences.region_writers import write_bed, write_gff3
 from crossmir.sequences.regions import Region
 from oracles import program, shared_file
 

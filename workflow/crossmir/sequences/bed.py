@@ -22,7 +22,7 @@ def _candidate(line: str) -> Candidate:
         raise DataError("this looks like FASTA; give the regions as BED or GFF3")
     if len(cells) < 3:
         raise DataError("BED needs a contig, a start and an end; separate them with tabs")
-    contig, start, end, name, score, strand, *_ = *cells, "", "", ""
+    contig, start, end, name, score, strand = (*cells, "", "", "")[:6]
     if not strand or strand not in STRANDS:  # a column or two before it may have been left out
         if score in _SIGNS:
             strand = score

@@ -48,6 +48,8 @@ def split_cells(line: str) -> list[str]:
 
 def position(text: str) -> int:
     """Read a start or an end."""
+    if text.isdigit() and text.isascii() and len(text) < 10:  # as nearly all are; the pattern is slow
+        return int(text)
     if not POSITION.fullmatch(text):
         raise DataError(f"{text[:40]!r} is not a position; write the start and end in full, as whole numbers")
     return int(float(text.replace(",", "")))

@@ -32,6 +32,16 @@ class Region(NamedTuple):
         return self.end - self.start
 
     @property
+    def whole(self) -> Region:
+        """Itself. With this and ``exons`` it can stand for a :class:`SplicedRegion`."""
+        return self
+
+    @property
+    def exons(self) -> tuple[Region, ...]:
+        """Itself alone."""
+        return (self,)
+
+    @property
     def location(self) -> str:
         """The place as genome browsers write it, 1-based and inclusive.
 
@@ -82,10 +92,7 @@ def cut_regions(
     sequence; one without a strand gives a :class:`NotedRecord` of the plus strand. If the genome holds none
     of the regions, that is a :class:`DataError`.
     """
-    regions = [
-        one if isinstance(one, SplicedRegion) else SplicedRegion(one, (one,), one.length)
-        for one in candidates
-    ]
+    regions = list(candidates)
     fitting, first_contig = _read_genome(genome_path, regions, max_length)
     misfits = [_misfit(region.whole, fitting[region.whole.contig]) for region in regions]
     if regions and all(misfits):
@@ -107,7 +114,7 @@ def cut_regions(
 
 
 def _read_genome(
-    path: str | Path, regions: list[SplicedRegion], max_length: int
+    path: str | Path, regions: list[Candidate], max_length: int
 ) -> tuple[dict[str, list[_Contig]], str]:
     """Return the contigs that each of the regions' names may mean, and the genome's first name."""
     bare_names = {name: _bare_name(name) for name in dict.fromkeys(region.whole.contig for region in regions)}
@@ -171,8 +178,8 @@ def _misfit(region: Region, contigs: list[_Contig]) -> str:
     return ""
 
 
-def _record(region: SplicedRegion, contig: _Contig, max_length: int) -> Record:
-    whole, exons, length = region
+def _record(region: Candidate, contig: _Contig, max_length: int) -> Record:
+    whole, exons, length = region.whole, region.exons, region.length
     if length == 0:
         return NotedRecord(whole.id, "the region is empty, as it ends where it starts", "")
     if length > max_length:

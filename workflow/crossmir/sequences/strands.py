@@ -1,12 +1,12 @@
 """The other strand, of text and of encoded sequence."""
 
 import numpy as np
-from Bio.Seq import reverse_complement_rna
 from numpy.typing import NDArray
 
 from crossmir.sequences.encoding import A, C, G, N, Packed, U, join
 
 _COMPLEMENTS = np.array([N, U, G, C, A], np.uint8)
+_COMPLEMENTARY_LETTERS = bytes.maketrans(b"ACGTURYKMBDHVacgturykmbdhv", b"UGCAAYRMKVHDBugcaayrmkvhdb")
 
 
 def reverse_complement(sequence: str) -> str:
@@ -15,7 +15,7 @@ def reverse_complement(sequence: str) -> str:
     >>> reverse_complement("AACGURN")
     'NYACGUU'
     """
-    return reverse_complement_rna(sequence)
+    return sequence.encode().translate(_COMPLEMENTARY_LETTERS)[::-1].decode()
 
 
 def reverse_complement_codes(codes: NDArray[np.uint8]) -> NDArray[np.uint8]:

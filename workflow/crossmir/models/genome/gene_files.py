@@ -11,7 +11,7 @@ from crossmir.models.genome.naming import mature_name
 from crossmir.models.genome.outputs import locations, page_table, write_records
 from crossmir.models.genome.summaries import NOVELTIES
 from crossmir.pages.candidates import write_candidate_report
-from crossmir.sequences.region_formats import write_gff3
+from crossmir.sequences.region_writers import write_gff3
 from crossmir.tables import write_tsv
 
 SUFFIXES = {

@@ -15,7 +15,7 @@ from crossmir.models.genome.summaries import NOVELTIES, novelty, scan_caveats, s
 from crossmir.pages.candidates import write_candidate_report
 from crossmir.pages.mature_names import with_mature_names
 from crossmir.provenance import describe_file, file_name, provenance
-from crossmir.sequences.region_formats import write_bed, write_gff3
+from crossmir.sequences.region_writers import write_bed, write_gff3
 from crossmir.sequences.regions import Region
 
 _PAGE_COLUMNS = ("family", "nearest", "identity", "copies")
