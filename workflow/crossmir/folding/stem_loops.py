@@ -1,6 +1,8 @@
 """Local folding: the unbranched stem-loops of a long sequence that stand out from their surroundings."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -156,9 +158,19 @@ def _mark_continued(found: StemLoops, apart: int, continued: NDArray[np.bool_]) 
                 continued[short] |= _continues(found, long, short)
 
 
+def _stretch_length(lengths: NDArray[np.int64], longest: int) -> int:
+    """Return the shortest length that takes no more batches than the greatest does, so that no lane idles."""
+
+    def batches(step: int) -> int:
+        return ceil(np.ceil(lengths / step).sum() / _LANES)
+
+    steps = range(2 * longest, _STRETCH_IN_SPANS * longest + 1)
+    fewest = batches(steps[-1])
+    return steps[bisect_left(steps, True, key=lambda step: batches(step) <= fewest)]
+
+
 def _cut_stretches(packed: Packed, longest: int) -> _Stretches:
-    margin = reach(longest)
-    step = min(_STRETCH_IN_SPANS * longest, max(2 * longest, -(-len(packed.codes) // _LANES)))
+    margin, step = reach(longest), _stretch_length(packed.lengths, longest)
     counts = -(-packed.lengths // step)
     owners = np.repeat(np.arange(len(counts)), counts)
     lows, highs = packed.starts[owners], packed.starts[owners + 1]
