@@ -3,6 +3,7 @@
 Command modules import the library lazily, so that ``--help`` loads none of it.
 """
 
+import gc
 import os
 import signal
 import sys
@@ -69,6 +70,7 @@ def main() -> None:
     outcome = ThreadPoolExecutor(1).submit(_invoke, sys.argv[1:] or ["--help"])
     while not wait([outcome], _SECONDS_BETWEEN_LOOKS).done:
         pass
+    gc.freeze()  # or Python would spend a quarter of a second on cycles as it exits
     try:
         outcome.result()
     except typer.Exit as stop:
