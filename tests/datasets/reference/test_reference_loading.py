@@ -1,9 +1,11 @@
+import os
 import pickle
 
 import pandas as pd
 import pytest
 
 from crossmir.datasets.reference import (
+    cache,
     expected_families,
     find_matures,
     load_reference,
@@ -166,10 +168,40 @@ def test_an_unknown_source_lists_the_databases():
 def test_the_cache_follows_content_and_survives_damage(load, own_cache):
     first = load({"a": LET7})
     pd.testing.assert_frame_equal(load({"a": LET7}).matures, first.matures)
-    (file,) = own_cache.rglob("matures")
-    file.write_bytes(file.read_bytes()[:100])
-    pd.testing.assert_frame_equal(load({"a": LET7}).matures, first.matures)
+    (file,) = own_cache.glob("**/built/*")
+    whole = file.read_bytes()
+    for damaged in b"", whole[:100], whole.replace(LET7.encode(), OTHER.encode()):
+        file.write_bytes(damaged)
+        pd.testing.assert_frame_equal(load({"a": LET7}).matures, first.matures)
     assert rows(load({"a": OTHER}), "sequence") == [[OTHER]]
+
+
+def test_what_is_derived_is_kept_for_each_content_and_species(load):
+    builds = []
+
+    def build(reference):
+        builds.append((reference.matures["sequence"][0], reference.lineage))
+        return builds[-1]
+
+    cases = [(LET7, "hsa"), (OTHER, "hsa"), (LET7, "dme")]
+    for sequence, species in cases * 2:
+        assert load({"a": sequence}, species=species).derived(build) == (sequence, resolve_taxon(species))
+    assert len(builds) == len(cases)
+
+
+def test_a_full_cache_drops_what_was_used_longest_ago(own_cache, monkeypatch):
+    monkeypatch.setattr(cache, "_MOST_BYTES", 2500)
+    builds = []
+
+    def build(name):
+        builds.append(name)
+        return name * 1000
+
+    for name in "abacab":
+        assert cache.kept(build, name, key=name) == name * 1000
+        for file in own_cache.glob("**/built/*"):  # the clock of files is coarse
+            os.utime(file, (0, file.stat().st_mtime - 10))
+    assert builds == list("abcb")
 
 
 def test_a_database_is_fetched_once_and_a_failure_names_the_remedy(own_cache, monkeypatch):

@@ -97,6 +97,14 @@ def test_nearest_agrees_with_the_full_search_and_rejects_chance(bundled):
     assert chance["identity"].isna().all()
 
 
+def test_only_a_sequence_with_all_words_of_a_hairpin_may_hold_one(bundled):
+    rng, known = np.random.default_rng(0), bundled.hairpins["sequence"].sample(200, random_state=2)
+    whole = nearest_hairpins(pack(f"ACGUNA{text}GGAUC" for text in known), bundled)
+    changed = nearest_hairpins(pack(mutate(text, 0.2, rng) for text in known), bundled)
+    assert whole["may_hold_one"].all()
+    assert not changed["may_hold_one"].any()
+
+
 def test_threads_share_one_index(bundled):
     reference, builds = Reference(bundled.hairpins, bundled.matures), []
 

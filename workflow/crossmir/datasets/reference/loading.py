@@ -1,26 +1,19 @@
 """Load a reference, through a disk cache of its tables."""
 
-import hashlib
-import json
 import logging
-import shutil
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
-from pyarrow import ArrowException
 
-from crossmir.datasets.reference.sources import cache_folder, read_entries, source_files
+from crossmir.datasets.reference.cache import file_digest, kept
+from crossmir.datasets.reference.sources import read_entries, source_files
 from crossmir.datasets.reference.tables import Reference
 from crossmir.datasets.reference.taxa import kingdom_of, resolve_taxon
 from crossmir.datasets.taxonomy import TAXONOMY, Lineage
 from crossmir.digest import code_digest
 from crossmir.errors import DataError
-from crossmir.files import written_whole
 lazy from crossmir.datasets.reference.building import build_tables
-
-_MOST_CACHED = 24
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +28,9 @@ def load_reference(
     """
     lineage = () if species is None else resolve_taxon(species)
     left_out = sorted({resolve_taxon(taxon) for taxon in without})
-    hairpins, matures, remarks = _cached_tables(source_files(sources), left_out)
+    files = source_files(sources)
+    key = *map(file_digest, [TAXONOMY, *files]), left_out
+    hairpins, matures, remarks = kept(_build, files, left_out, key=key)
     if len(hairpins) and matures.empty:
         raise DataError(
             "the reference has precursors but no matures, by which genes are recognised; "
@@ -51,32 +46,9 @@ def load_reference(
         log.warning("%s", remark)
     for table in hairpins, matures:
         table.loc[table["taxon"].eq("") & table["kingdom"].eq(""), "kingdom"] = kingdom_of(lineage)
-    return Reference(hairpins, matures, lineage)
+    return Reference(hairpins, matures, lineage, (code_digest(Path(__file__)), key))
 
 
-def _cached_tables(files: list[Path], without: list[Lineage]) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
-    key = [code_digest(Path(__file__)), *map(_file_digest, [TAXONOMY, *files]), without]
-    entry = cache_folder() / "tables" / hashlib.sha256(json.dumps(key).encode()).hexdigest()[:16]
-    with suppress(OSError, ValueError, ArrowException):  # absent or damaged
-        remarks = json.loads((entry / "remarks").read_text(encoding="utf-8"))
-        return pd.read_feather(entry / "hairpins"), pd.read_feather(entry / "matures"), remarks
+def _build(files: list[Path], without: list[Lineage]) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
     entries, remarks = read_entries(files)
-    hairpins, matures = build_tables(entries, without)
-    with suppress(OSError):  # a full or read-only disk only costs time
-        entry.mkdir(parents=True, exist_ok=True)
-        for name, table in ("hairpins", hairpins), ("matures", matures):
-            with written_whole(entry / name) as partial:
-                table.to_feather(partial)
-        with written_whole(entry / "remarks") as partial:
-            partial.write_text(json.dumps(remarks), encoding="utf-8")
-        for old in sorted(entry.parent.iterdir(), key=lambda path: path.stat().st_mtime)[:-_MOST_CACHED]:
-            shutil.rmtree(old)
-    return hairpins, matures, remarks
-
-
-def _file_digest(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError as error:
-        raise DataError(f"{path}: {error.strerror}; give a readable FASTA file") from None
+    return *build_tables(entries, without), remarks

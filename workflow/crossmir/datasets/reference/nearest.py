@@ -34,27 +34,40 @@ def nearest_hairpins(packed: Packed, reference: Reference) -> pd.DataFrame:
     """Return ``hairpin``, ``identity`` and ``score`` of each sequence's best local alignment.
 
     They are -1, NaN and 0 if none is significant. Among equals, the user's species and its nearest relatives
-    come first, and then the best-studied species.
+    come first, and then the best-studied species. ``may_hold_one`` is false if a sequence cannot have any of
+    the hairpins within it, since it lacks a word of each.
     """
-    index, rows = reference.derived(_index_hairpins)
+    index, rows, sizes = reference.derived(_index_hairpins)
     count = len(packed.lengths)
     targets, identities, scores = np.full(count, -1), np.full(count, np.nan), np.zeros(count, np.int64)
-    _find_nearest(index, packed, distinct_words(packed), targets, identities, scores)
+    holders = np.zeros(count, np.bool_)
+    _find_nearest(index, sizes, packed, distinct_words(packed), targets, identities, scores, holders)
     targets[targets >= 0] = rows[targets[targets >= 0]]
-    return pd.DataFrame({"hairpin": targets, "identity": identities, "score": scores})
+    return pd.DataFrame(
+        {"hairpin": targets, "identity": identities, "score": scores, "may_hold_one": holders}
+    )
 
 
-def _index_hairpins(reference: Reference) -> tuple[WordIndex, NDArray[np.int64]]:
-    """Index the distinct hairpins in order of preference, and return their rows too."""
+def _index_hairpins(reference: Reference) -> tuple[WordIndex, NDArray[np.int64], NDArray[np.int64]]:
+    """Index the distinct hairpins in order of preference, and return their rows and counts of words too."""
     hairpins = reference.hairpins
     rows = np.lexsort([-reference.renown(hairpins), -reference.kinship(hairpins)])
     sequences = hairpins["sequence"].iloc[rows].drop_duplicates()
-    return index_words(pack(sequences.tolist())), sequences.index.to_numpy()
+    index = index_words(pack(sequences.tolist()))
+    sizes = np.bincount(index.places[: index.starts[-1], 0], minlength=len(sequences))
+    return index, sequences.index.to_numpy(), sizes
 
 
 @kernel
 def _find_nearest(
-    index: WordIndex, queries: Packed, words: NDArray, targets: NDArray, identities: NDArray, scores: NDArray
+    index: WordIndex,
+    sizes: NDArray,
+    queries: Packed,
+    words: NDArray,
+    targets: NDArray,
+    identities: NDArray,
+    scores: NDArray,
+    holders: NDArray,
 ) -> None:
     codes, starts = index.packed
     tallies, touched = np.zeros((len(starts), 3), np.int32), np.empty(len(starts), np.int32)
@@ -80,6 +93,7 @@ def _find_nearest(
                 if identity == 1:  # the rest share fewer words, or as many and are less preferred
                     break
         for target in met:
+            holders[query] |= tallies[target, SHARED] == sizes[target]
             tallies[target, SHARED] = tallies[target, LEAD] = 0
 
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
-import platformdirs
 
 from crossmir.datasets.bundled import HAIRPINS, MATURES
 from crossmir.datasets.catalogue import MIRBASE_RELEASES, mirbase, mirgenedb
+from crossmir.datasets.reference.cache import cache_folder
 from crossmir.datasets.reference.names import ACCESSION, Name, Organism, parse_name
 from crossmir.datasets.sources import Source, local_path
 from crossmir.errors import DataError
@@ -29,11 +29,6 @@ DATABASES = {
         Source("benchmarks/mirgenedb/ALL-mature.fa.gz", "https://mirgenedb.org/fasta/ALL?mat=1"),
     ],
 }
-
-
-def cache_folder() -> Path:
-    """Return the folder of downloaded databases and built references. It may be deleted at any time."""
-    return platformdirs.user_cache_path("crossmir") / "reference"
 
 
 def source_files(sources: Sequence[str | Path]) -> list[Path]:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from crossmir.datasets.reference.cache import kept
 from crossmir.datasets.reference.taxa import find_taxon
 from crossmir.datasets.taxonomy import Lineage, shared_lineage
 
@@ -41,17 +42,22 @@ class Reference:
     matures: pd.DataFrame
     lineage: Lineage = ()
     """That of the user's organism, whose relatives are preferred among equals."""
+    key: tuple = field(default=(), repr=False)
+    """What the tables were built from. With it, what is derived from them is kept for later runs too."""
     _derived: dict[Callable, Any] = field(default_factory=dict, init=False, repr=False)
     _lock: RLock = field(default_factory=RLock, init=False, repr=False)
 
     def __reduce__(self) -> tuple[type, tuple]:
-        return Reference, (self.hairpins, self.matures, self.lineage)  # a lock cannot go to another process
+        # A lock cannot go to another process.
+        return Reference, (self.hairpins, self.matures, self.lineage, self.key)
 
     def derived[Derived](self, build: Callable[[Reference], Derived]) -> Derived:
         """Return ``build(self)``, such as an index. It is built once, however many threads ask."""
         with self._lock:
             if build not in self._derived:
-                self._derived[build] = build(self)
+                self._derived[build] = (
+                    kept(build, self, key=(self.key, self.lineage)) if self.key else build(self)
+                )
             return self._derived[build]
 
     def kinship(self, table: pd.DataFrame) -> NDArray[np.int64]:

@@ -151,7 +151,7 @@ def _nearest_at_sites(around: Packed, spans: Rows, reference: Reference) -> pd.D
     beside = np.array(
         list(map(_lies_beside, sequences[hairpins], texts, spans.sum(axis=1) // 2, strict=True)), bool
     )
-    rows = np.flatnonzero(beside | (nearest["identity"].to_numpy() < 1))
+    rows = np.flatnonzero(beside | (nearest["identity"].to_numpy() < 1) & nearest["may_hold_one"].to_numpy())
     bare = cut_out(around.codes, *(spans[rows] + around.starts[rows, None]).T.copy())
     again = nearest_hairpins(bare, reference).set_axis(rows)
     exact = np.array([at >= 0 and sequences[at] in texts[row] for row, at in again["hairpin"].items()], bool)

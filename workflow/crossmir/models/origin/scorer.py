@@ -7,6 +7,8 @@ from typing import Any
 import pandas as pd
 
 from crossmir.datasets.bundled import HAIRPINS
+from crossmir.datasets.reference.cache import file_digest, kept
+from crossmir.datasets.taxonomy import TAXONOMY
 from crossmir.errors import DataError
 from crossmir.models.origin.clades import supported
 from crossmir.models.origin.evidence import gather_evidence
@@ -46,6 +48,10 @@ def _mirbase() -> list[Labelled]:
 
 @cache
 def _mirbase_index() -> HairpinIndex:
+    return kept(_index_mirbase, key=[file_digest(path) for path in (HAIRPINS, TAXONOMY)])
+
+
+def _index_mirbase() -> HairpinIndex:
     return build_index(_mirbase())
 
 
