@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import betaln, gammaln
 
-from crossmir.features.profiles import add_window_sums
+from crossmir.features.windows import LANES, add_window_sums, first_reaching, list_reaching, padded, top_sum
 from crossmir.jit import kernel
 from crossmir.sequences.encoding import ALPHABET, A, Packed
 
@@ -53,7 +53,8 @@ class MotifFitter:
         self._owners = np.repeat(np.arange(len(self._lengths)), self._lengths)
         self._log_weights = np.zeros(len(packed.codes))
         self._erasure = np.zeros(len(packed.codes) + 1)  # the running sum of the log weights
-        self._log_odds = np.empty(len(packed.codes), np.float32)
+        self._codes = padded(packed.codes.astype(np.int32))
+        self._log_odds = np.zeros(len(self._codes), np.float32)
 
     def log_prior(self, sites: NDArray[np.int64], width: int) -> NDArray[np.float64]:
         """Return the log of the factor by which erasing has lowered the prior of each window."""
@@ -108,11 +109,11 @@ class MotifFitter:
         width, sequences = len(profile), len(self._lengths)
         best, posteriors, occupancy = np.zeros(sequences, np.int64), np.zeros(sequences), np.zeros(sequences)
         log_windows = np.log(np.maximum(self._lengths - width + 1, 1))
-        weights = np.full((width, _LETTERS), _IMPOSSIBLE, np.float32)
+        weights = np.full((width, LANES), _IMPOSSIBLE, np.float32)
         for _ in range(rounds):
-            weights[:, A:] = np.log(profile / self.background)
+            weights[:, A:_LETTERS] = np.log(profile / self.background)
             prior_log_odds = math.log((expected_sites + 0.5) / (sequences - expected_sites + 0.5))
-            _score_windows(*self.packed, weights, self._erasure, self._log_odds, best)
+            _score_windows(self._codes, self.packed.starts, weights, self._erasure, self._log_odds, best)
             tops = np.where(self._lengths >= width, self._log_odds[best] - log_windows, _IMPOSSIBLE)
             runner_up = np.partition(tops, -min(2, sequences))[-min(2, sequences)]
             offsets = max(prior_log_odds, _SURE - runner_up) - log_windows
@@ -147,12 +148,8 @@ def _score_windows(
         log_odds[p] = at_ends[p] - erasure[p]
     add_window_sums(codes, weights, log_odds)
     for k in range(len(best)):
-        own = log_odds[starts[k] : max(starts[k + 1] - width + 1, starts[k])]
-        top, best_offset = np.float32(-np.inf), 0
-        for p in range(len(own)):
-            best_offset = p if own[p] > top else best_offset
-            top = max(top, own[p])
-        best[k] = starts[k] + best_offset if len(own) else 0
+        start, end = starts[k], starts[k + 1] - width + 1
+        best[k] = first_reaching(log_odds, start, top_sum(log_odds, start, end)) if start < end else 0
 
 
 @kernel
@@ -172,22 +169,22 @@ def _expect_counts(
     its best window and that of having a site at all.
     """
     width = len(expected)
+    positions, odds = np.empty(len(codes), np.uint64), np.empty(len(codes))
     for k in range(len(best)):
         posteriors[k] = occupancy[k] = 0
-        own = log_odds[starts[k] : max(starts[k + 1] - width + 1, starts[k])]
+        start, end = starts[k], starts[k + 1] - width + 1
         top, no_site = log_odds[best[k]], -offsets[k]
         scale = max(top, no_site)
         cutoff = scale + _NEGLIGIBLE
-        if len(own) == 0 or top < cutoff:
+        if start >= end or top < cutoff:
             continue
-        with_site = 0.0
-        for p in range(len(own)):
-            if own[p] >= cutoff:
-                with_site += math.exp(own[p] - scale)
+        windows, with_site = list_reaching(log_odds, start, end, cutoff, positions), 0.0
+        for i in range(windows):
+            odds[i] = math.exp(log_odds[positions[i]] - scale)
+            with_site += odds[i]
         total = with_site + math.exp(no_site - scale)
         posteriors[k], occupancy[k] = math.exp(top - scale) / total, with_site / total
-        for p in range(len(own)):
-            if own[p] >= cutoff:
-                posterior, letters = math.exp(own[p] - scale) / total, codes[starts[k] + p :]
-                for j in range(width):
-                    expected[j, letters[j]] += posterior
+        for i in range(windows):
+            posterior, position = odds[i] / total, positions[i]
+            for j in range(np.uint64(width)):  # unsigned, to spare the test for a negative index
+                expected[j, codes[position + j]] += posterior

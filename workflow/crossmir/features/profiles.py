@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from Bio import motifs as bio_motifs
 from numpy.typing import ArrayLike, NDArray
+lazy from Bio import motifs as bio_motifs
 
 from crossmir.errors import DataError
-from crossmir.jit import helper, kernel
-from crossmir.sequences.encoding import ALPHABET, A, C, G, N, Packed, U
+from crossmir.features.windows import LANES, add_window_sums, padded, top_sum
+from crossmir.jit import kernel
+from crossmir.sequences.encoding import ALPHABET, A, Packed
 
 _BASES = ALPHABET[A:]
-_WINDOWS_PER_BLOCK = 2048  # their sums stay in the first-level cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,12 +51,13 @@ def profile_scores(packed: Packed, motifs: Sequence[Motif]) -> NDArray[np.float3
     The shorter of sequence and motif slides within the longer. An ambiguous base adds nothing.
     """
     scores = np.empty((len(motifs), len(packed.starts) - 1), np.float32)
-    sums = np.empty(len(packed.codes), np.float32)
+    codes = padded(packed.codes.astype(np.int32))
+    sums = np.empty(len(codes), np.float32)
     for motif, best in zip(motifs, scores, strict=True):
-        weights = np.zeros((motif.width, len(ALPHABET)), np.float32)
-        weights[:, A:] = motif.frequencies
+        weights = np.zeros((motif.width, LANES), np.float32)
+        weights[:, A : len(ALPHABET)] = motif.frequencies
         sums.fill(0)
-        _best_sums(*packed, weights, sums, best)
+        _best_sums(codes, packed.starts, weights, sums, best)
     return scores.T
 
 
@@ -87,31 +88,12 @@ def read_meme(path: str | Path) -> list[Motif]:
     ]
 
 
-@helper
-def add_window_sums(codes: NDArray, weights: NDArray, sums: NDArray) -> None:
-    """Add to ``sums[p]`` the sum over columns j of ``weights[j, codes[p + j]]``, wherever the window fits."""
-    windows = len(codes) - len(weights) + 1
-    for first in range(0, windows, _WINDOWS_PER_BLOCK):
-        block = sums[first : min(first + _WINDOWS_PER_BLOCK, windows)]
-        for j in range(len(weights)):
-            n, a, c, g, u = weights[j, N], weights[j, A], weights[j, C], weights[j, G], weights[j, U]
-            letters = codes[first + j :]
-            for p in range(len(block)):
-                # Choices compile to SIMD blends, which a look-up would not.
-                code = letters[p]
-                weight = a if code == A else n
-                weight = c if code == C else weight
-                weight = g if code == G else weight
-                block[p] += u if code == U else weight
-
-
 @kernel
 def _best_sums(codes: NDArray, starts: NDArray, weights: NDArray, sums: NDArray, best: NDArray) -> None:
     add_window_sums(codes, weights, sums)
     for k in range(len(best)):
-        start, length, top = starts[k], starts[k + 1] - starts[k], np.float32(0)
-        for total in sums[start : start + max(length - len(weights) + 1, 0)]:
-            top = max(top, total)
+        start, length = starts[k], starts[k + 1] - starts[k]
+        top = max(np.float32(0), top_sum(sums, start, start + length - len(weights) + 1))
         if length < len(weights):
             for offset in range(len(weights) - length + 1):
                 total = np.float32(0)
