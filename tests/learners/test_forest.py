@@ -6,7 +6,7 @@ from sklearn.datasets import make_classification
 from sklearn.ensemble import RandomForestClassifier
 
 from crossmir.errors import DataError
-from crossmir.learners.forest import RandomForest, TunedForest
+from crossmir.learners.forest import RandomForest, TunedForest, forest_calls
 from crossmir.learners.trees import RankedData, bootstrap
 from crossmir.seeds import generator
 
@@ -47,6 +47,21 @@ def test_every_split_is_the_best_and_every_leaf_is_final(rows, columns, digits):
             assert left_over[thresholds == threshold] == pytest.approx([least], rel=1e-6)
             goes_left = X[cases, feature] <= threshold
             pending += [(left, cases[goes_left]), (right, cases[~goes_left])]
+
+
+@pytest.mark.parametrize("rows", [8_191, 8_192])
+def test_the_highest_ranks_stay_distinct_on_both_sides_of_the_widest_short_key(rows):
+    X = np.arange(rows, dtype=np.float32)[:, None]
+    trees = RankedData(X, X[:, 0] == rows - 1).grow(np.ones((1, rows), np.int8), 1, np.random.default_rng(0))
+    assert trees.splits["threshold"].tolist() == [rows - 1.5]
+
+
+@pytest.mark.parametrize("missing", [0, 0.2])
+def test_the_unchecked_calls_are_the_estimator_s(missing):
+    X, y = dataset(300, 20)
+    X[np.random.default_rng(0).random(X.shape) < missing] = np.nan
+    expected = RandomForest(4, random_state=3).fit(X[:100], y[:100] == 1).predict(X[100:])
+    assert forest_calls(X[:100], y[:100] == 1, X[100:], 4, 3).tolist() == expected.tolist()
 
 
 def test_ranks_beyond_16_bits_stay_distinct():

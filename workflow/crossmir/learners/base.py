@@ -38,7 +38,7 @@ class BinaryLearner(ClassifierMixin, BaseEstimator):
                 f"Only binary classification is supported. The labels hold {len(self.classes_)} class(es); "
                 "give examples of exactly two."
             )
-        self.medians_ = _medians(values)
+        self.medians_ = column_medians(values)
         return self._filled(values), labels == self.classes_[1]
 
     def _query_data(self, X: ArrayLike) -> np.ndarray:
@@ -53,7 +53,7 @@ class BinaryLearner(ClassifierMixin, BaseEstimator):
         return np.where(np.isnan(values), self.medians_, values)
 
 
-def _medians(values: np.ndarray) -> np.ndarray:
+def column_medians(values: np.ndarray) -> np.ndarray:
     """Return each column's median; np.nanmedian would take longer than some of the fits."""
     ordered = np.sort(values, axis=0)  # NaN goes last
     known = len(values) - np.isnan(values).sum(axis=0)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from crossmir.errors import DataError
-from crossmir.learners.base import BinaryLearner, Seed, draw_seed
+from crossmir.learners.base import BinaryLearner, Seed, column_medians, draw_seed
 from crossmir.learners.trees import RankedData, Trees, bootstrap
 from crossmir.seeds import generator
 
@@ -61,10 +61,7 @@ class _Forest(BinaryLearner):
         return values, RankedData(values, self._positive)
 
     def _bootstrap(self, trees: int) -> np.ndarray:
-        return bootstrap(generator(self.seed_, "bootstrap"), trees, len(self._positive))
-
-    def _grow(self, data: RankedData, counts: np.ndarray, max_features: int) -> Trees:
-        return data.grow(counts, max_features, generator(self.seed_, "features", max_features))
+        return _bootstrap(self.seed_, trees, len(self._positive))
 
 
 class RandomForest(_Forest):
@@ -82,7 +79,7 @@ class RandomForest(_Forest):
         _, data = self._start(X, y, self.random_state)
         tried = math.isqrt(self.n_features_in_) if self.max_features is None else self.max_features
         counts = self._bootstrap(_count("n_trees", self.n_trees))
-        self.trees_ = self._grow(data, counts, min(_count("max_features", tried), self.n_features_in_))
+        self.trees_ = _grow(self.seed_, data, counts, min(_count("max_features", tried), self.n_features_in_))
         return self
 
 
@@ -115,7 +112,7 @@ class TunedForest(_Forest):
         tried = sorted({min(max(round(factor * math.sqrt(d)), 1), d) for factor in self.feature_factors})
 
         counts = self._bootstrap(sizes[-1])
-        forests = [self._grow(data, counts, max_features) for max_features in tried]
+        forests = [_grow(self.seed_, data, counts, max_features) for max_features in tried]
         accuracies = np.column_stack(
             [_out_of_bag_accuracies(f.votes(values) == self._positive, counts == 0, sizes) for f in forests]
         )
@@ -124,6 +121,29 @@ class TunedForest(_Forest):
         self.validation_accuracy_ = float(accuracies[s, t])
         self.best_params_ = {"n_trees": sizes[s], "max_features": tried[t]}
         return self
+
+
+def forest_calls(
+    X: np.ndarray, positive: np.ndarray, queries: np.ndarray, trees: int, seed: int
+) -> np.ndarray:
+    """Return ``RandomForest(trees, random_state=seed).fit(X, positive).predict(queries)``.
+
+    This is for small forests by the thousand, where scikit-learn's checks take half as long as the trees.
+    """
+    X, queries = X.astype(np.float32), queries.astype(np.float32, order="C")
+    if np.isnan(X).any() or np.isnan(queries).any():
+        medians = column_medians(X)
+        X, queries = (np.where(np.isnan(values), medians, values) for values in (X, queries))
+    grown = _grow(seed, RankedData(X, positive), _bootstrap(seed, trees, len(X)), math.isqrt(X.shape[1]))
+    return 2 * grown.votes(queries).sum(axis=0) > trees
+
+
+def _bootstrap(seed: int, trees: int, rows: int) -> np.ndarray:
+    return bootstrap(generator(seed, "bootstrap"), trees, rows)
+
+
+def _grow(seed: int, data: RankedData, counts: np.ndarray, max_features: int) -> Trees:
+    return data.grow(counts, max_features, generator(seed, "features", max_features))
 
 
 def _count(name: str, value: object) -> int:

@@ -1,9 +1,10 @@
 """The exact best Gini cut of 16 features at once, one feature in each SIMD lane.
 
-A node's cases are the rows of ``keys``, an int32 array of shape (rows, LANES). A key is the rank of the
+A node's cases are the rows of ``keys``, an unsigned array of shape (rows, LANES). A key is the rank of the
 case's value, shifted left by WEIGHT_BITS, over its signed weight: the times that the bootstrap drew it,
 negative for the first class. A sorting network orders all lanes together with nothing but vector minima and
 maxima, and one pass then scores every cut. Neither branches on the data, which is what slows a usual forest.
+Keys have 16 bits where the ranks allow it, so that a row of them fills one register and not two.
 
 The intrinsics use generic LLVM vectors, so they compile for any processor.
 """
@@ -20,18 +21,24 @@ from numba.extending import intrinsic
 from crossmir.jit import inlined
 
 LANES = 16
-WEIGHT_BITS = 8
+SCORED_LANES = 8  # at once, in single precision
+WEIGHT_BITS = 3
+MAX_WEIGHT = 2 ** (WEIGHT_BITS - 1) - 1  # a row that was drawn more often becomes several cases
 BLOCK = 8  # rows that are sorted within registers
-LAST_KEY = 2**31 - 1  # pads a node to whole blocks
 NO_CUT = -1
 
-_INTEGERS = ir.VectorType(ir.IntType(32), LANES)
-_FLOATS = ir.VectorType(ir.FloatType(), LANES)
+_INTEGERS = ir.VectorType(ir.IntType(32), SCORED_LANES)
+_FLOATS = ir.VectorType(ir.FloatType(), SCORED_LANES)
+
+
+def key_type(cases: int) -> type[np.unsignedinteger]:
+    """Return the narrowest type for the keys of this many cases, and for a greater one to pad them with."""
+    return np.uint16 if cases < 2 ** (16 - WEIGHT_BITS) else np.uint32
 
 
 def empty_keys(cases: int) -> np.ndarray:
     """Return room for the keys of this many cases, with each row in one cache line."""
-    memory = np.zeros((cases + BLOCK + 1, LANES), np.int32).ravel()
+    memory = np.zeros((cases + BLOCK + 1, LANES), key_type(cases)).ravel()
     start = -memory.ctypes.data % (LANES * memory.itemsize) // memory.itemsize
     return memory[start : start - LANES].reshape(-1, LANES)
 
@@ -53,20 +60,23 @@ def _sorter(places: list[int]) -> Iterator[tuple[int, int]]:
         yield from _merger(places)
 
 
+def _row_type(context: Any, array_type: Any, lanes: int = LANES) -> ir.VectorType:
+    return ir.VectorType(context.get_data_type(array_type.dtype), lanes)
+
+
 def _first_row(context: Any, builder: ir.IRBuilder, array_type: Any, array: ir.Value) -> ir.Value:
-    return builder.bitcast(
-        context.make_array(array_type)(context, builder, array).data, _INTEGERS.as_pointer()
-    )
+    data = context.make_array(array_type)(context, builder, array).data
+    return builder.bitcast(data, _row_type(context, array_type).as_pointer())
 
 
 def _row(builder: ir.IRBuilder, base: ir.Value, offset: ir.Value | int) -> ir.Value:
     return builder.gep(base, [cgutils.intp_t(offset) if isinstance(offset, int) else offset])
 
 
-def _broadcast(builder: ir.IRBuilder, value: ir.Value) -> ir.Value:
-    scalar = builder.trunc(value, _INTEGERS.element)
-    first = builder.insert_element(_INTEGERS(ir.Undefined), scalar, cgutils.int32_t(0))
-    return builder.shuffle_vector(first, first, _INTEGERS(0))
+def _broadcast(builder: ir.IRBuilder, value: ir.Value, vector: ir.VectorType = _INTEGERS) -> ir.Value:
+    scalar = builder.trunc(value, vector.element)
+    first = builder.insert_element(vector(ir.Undefined), scalar, cgutils.int32_t(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, vector.count)(0))
 
 
 @intrinsic
@@ -74,7 +84,7 @@ def fill_lanes(_typing: Any, keys: Any, ranks: Any, cases: Any, features: Any) -
     """Write the keys of the cases, one lane per feature. A case is a key with its row in place of a rank."""
 
     def generate(context: Any, b: ir.IRBuilder, signature: Any, arguments: Any) -> None:
-        base = _first_row(context, b, keys, arguments[0])
+        base, vector = _first_row(context, b, keys, arguments[0]), _row_type(context, keys)
         table, node, drawn = (
             context.make_array(signature.args[k])(context, b, arguments[k]) for k in (1, 2, 3)
         )
@@ -89,11 +99,11 @@ def fill_lanes(_typing: Any, keys: Any, ranks: Any, cases: Any, features: Any) -
                     case = b.zext(b.load(_row(b, node.data, loop.index)), cgutils.intp_t)
                     row = b.lshr(case, cgutils.intp_t(WEIGHT_BITS))
                     start = _row(b, table.data, b.mul(row, b.extract_value(table.shape, 1)))
-                    found = ir.VectorType(context.get_data_type(ranks.dtype), LANES)(0)
+                    found = vector(0)
                     for lane, column in zip(lanes, columns, strict=True):
                         found = b.insert_element(found, b.load(_row(b, start, column)), lane)
-                    shifted = b.shl(b.zext(found, _INTEGERS), _INTEGERS(WEIGHT_BITS))
-                    weight = b.and_(_broadcast(b, case), _INTEGERS(2**WEIGHT_BITS - 1))
+                    shifted = b.shl(found, vector(WEIGHT_BITS))
+                    weight = b.and_(_broadcast(b, case, vector), vector(2**WEIGHT_BITS - 1))
                     b.store(b.or_(shifted, weight), _row(b, base, loop.index), align=4)
 
     return types.void(keys, ranks, cases, features), generate
@@ -110,7 +120,7 @@ def _order_blocks(_typing: Any, keys: Any, starts: Any) -> Any:
         rows = [builder.load(place, align=4) for place in places]
         network = _sorter if len(blocks) == 1 else _merger
         for i, j in network(list(range(len(rows)))):
-            less = builder.icmp_signed("<", rows[i], rows[j])
+            less = builder.icmp_unsigned("<", rows[i], rows[j])
             rows[i], rows[j] = builder.select(less, rows[i], rows[j]), builder.select(less, rows[j], rows[i])
         for row, place in zip(rows, places, strict=True):
             builder.store(row, place, align=4)
@@ -123,7 +133,7 @@ def sort_lanes(keys: np.ndarray, cases: int) -> None:
     """Sort the first keys of every lane, by Batcher's odd-even merge sort over blocks."""
     for row in range(cases, cases + BLOCK - 1):
         for lane in range(LANES):
-            keys[np.uint64(row), lane] = LAST_KEY
+            keys[np.uint64(row), lane] = np.iinfo(keys.dtype).max  # pads the node to whole blocks
     for start in range(0, cases, BLOCK):
         _order_blocks(keys, (start,))
     run = BLOCK
@@ -145,8 +155,10 @@ def sort_lanes(keys: np.ndarray, cases: int) -> None:
 
 
 @intrinsic
-def score_cuts(_typing: Any, keys: Any, cases: Any, weight: Any, balance: Any, best: Any) -> Any:
-    """Write each sorted lane's best score to ``best[0]`` and the last row left of that cut to ``best[1]``.
+def score_cuts(_typing: Any, keys: Any, cases: Any, weight: Any, balance: Any, best: Any, lane: Any) -> Any:
+    """Score SCORED_LANES sorted lanes, from ``lane`` on.
+
+    A lane's best score goes to ``best[0]``, and the last row left of that cut to ``best[1]``.
 
     With W the node's weight and S its balance (the sum of signed weights), and w and s those left of the
     cut, Gini impurity falls in proportion to (s W - S w)^2 / (w (W - w)). The score is the bits of that
@@ -154,13 +166,21 @@ def score_cuts(_typing: Any, keys: Any, cases: Any, weight: Any, balance: Any, b
     """
 
     def generate(context: Any, b: ir.IRBuilder, _signature: Any, arguments: Any) -> None:
-        base = _first_row(context, b, keys, arguments[0])
+        def part(array_type: Any, array: ir.Value, row: ir.Value | int) -> ir.Value:
+            whole = _row(b, _first_row(context, b, array_type, array), row)
+            lanes = _row_type(context, array_type, SCORED_LANES)
+            return b.bitcast(
+                _row(b, b.bitcast(whole, lanes.element.as_pointer()), arguments[5]), lanes.as_pointer()
+            )
+
         W, S = (b.sitofp(_broadcast(b, total), _FLOATS) for total in arguments[2:4])
         state = [cgutils.alloca_once_value(b, _INTEGERS(start)) for start in (NO_CUT, 0, 0, 0)]
         with cgutils.for_range(b, b.sub(arguments[1], cgutils.intp_t(1))) as loop:
             top_score, top_row, left_weight, left_balance = map(b.load, state)
-            here = _row(b, base, loop.index)
-            key, following = b.load(here, align=4), b.load(_row(b, here, 1), align=4)
+            key, following = (
+                b.zext(b.load(part(keys, arguments[0], row), align=4), _INTEGERS)
+                for row in (loop.index, b.add(loop.index, cgutils.intp_t(1)))
+            )
             rank_bits = _INTEGERS(32 - WEIGHT_BITS)
             signed = b.ashr(b.shl(key, rank_bits), rank_bits)
             size = b.select(b.icmp_signed("<", signed, _INTEGERS(0)), b.sub(_INTEGERS(0), signed), signed)
@@ -177,8 +197,7 @@ def score_cuts(_typing: Any, keys: Any, cases: Any, weight: Any, balance: Any, b
             top_row = b.select(better, _broadcast(b, loop.index), top_row)
             for value, slot in zip((top_score, top_row, left_weight, left_balance), state, strict=True):
                 b.store(value, slot)
-        result = _first_row(context, b, best, arguments[4])
         for row in range(2):
-            b.store(b.load(state[row]), _row(b, result, row), align=4)
+            b.store(b.load(state[row]), part(best, arguments[4], row), align=4)
 
-    return types.void(keys, types.intp, types.intp, types.intp, best), generate
+    return types.void(keys, types.intp, types.intp, types.intp, best, types.intp), generate

@@ -8,19 +8,23 @@ from crossmir.errors import DataError
 from crossmir.jit import inlined, kernel
 from crossmir.learners.split_search import (
     LANES,
+    MAX_WEIGHT,
     NO_CUT,
+    SCORED_LANES,
     WEIGHT_BITS,
     empty_keys,
     fill_lanes,
+    key_type,
     score_cuts,
     sort_lanes,
 )
 
-MAX_ROWS = 2 ** (31 - WEIGHT_BITS) - 1
+MAX_ROWS = 2**23 - 1  # cuts are scored in single precision, which holds such counts exactly
 
 # Only splits are stored. A reference to a node is a split's index, or ~vote (-1 or -2) for a leaf.
 _SPLIT = np.dtype([("feature", "u4"), ("threshold", "f4"), ("left", "i4"), ("right", "i4")])
 _WEIGHT_MASK = 2**WEIGHT_BITS - 1
+_SIGN_BIT = 2 ** (WEIGHT_BITS - 1)
 _ROWS_AT_ONCE = 256  # these stay in the processor's cache while every tree is applied to them
 
 
@@ -74,7 +78,7 @@ class RankedData:
         columns = np.ascontiguousarray(X.T)
         self._signs = np.where(positive, 1, -1).astype(np.int8)
         self._levels = np.empty_like(columns)
-        self._ranks = np.empty(X.shape, np.uint16 if len(X) <= 2**16 else np.uint32)
+        self._ranks = np.empty(X.shape, key_type(len(X)))
         _rank(columns, np.argsort(columns, axis=1), self._ranks, self._levels)
 
     def grow(self, counts: np.ndarray, max_features: int, rng: np.random.Generator) -> Trees:
@@ -138,7 +142,8 @@ def _find_cut(
             features[here], features[there] = features[there], features[here]
         fill_lanes(keys, ranks, cases, features[tried : tried + lanes])
         sort_lanes(keys, len(cases))
-        score_cuts(keys, len(cases), weight, balance, best)
+        for lane in range(0, lanes, SCORED_LANES):
+            score_cuts(keys, len(cases), weight, balance, best, lane)
 
         winner, score = 0, NO_CUT
         for lane in range(lanes):
@@ -146,7 +151,7 @@ def _find_cut(
             score = max(score, best[0, lane])
         if score > top_score:
             top_score, feature, last = score, features[tried + winner], best[1, winner]
-            below, above = keys[last, winner] >> WEIGHT_BITS, keys[last + 1, winner] >> WEIGHT_BITS
+            below, above = keys[last, winner] // 2**WEIGHT_BITS, keys[last + 1, winner] // 2**WEIGHT_BITS
         tried += lanes
     return feature, below, above
 
@@ -160,7 +165,7 @@ def _partition(ranks: np.ndarray, cases: np.ndarray, feature: int, below: int) -
         left = ranks[np.uint64(case >> WEIGHT_BITS), np.uint64(feature)] <= below
         cases[k] = cases[np.uint64(size)]
         cases[np.uint64(size)] = case
-        signed = np.int8(case) * left
+        signed = (((case & _WEIGHT_MASK) ^ _SIGN_BIT) - _SIGN_BIT) * left
         size += left
         weight += abs(signed)
         balance += signed
@@ -182,7 +187,7 @@ def _grow(
 ) -> None:
     """Grow a tree for each row of signed weights, depth first."""
     rows = len(ranks)
-    cases = np.empty(rows, np.int32)  # laid out like keys, with the row in place of the rank
+    cases = np.empty(rows + 1, np.int32)  # laid out like keys, with the row in place of the rank
     best = np.empty((2, LANES), np.int32)
     pending = np.empty((rows, 4), np.int64)  # right children: parent, end of their cases, weight, balance
     count = 0
@@ -190,10 +195,15 @@ def _grow(
         start = end = weight = balance = depth = 0
         for row in range(rows):
             signed = weights[tree, row]
-            cases[end] = row << WEIGHT_BITS | signed & _WEIGHT_MASK
-            end += signed != 0
             weight += abs(signed)
             balance += signed
+            while abs(signed) > MAX_WEIGHT:
+                part = MAX_WEIGHT if signed > 0 else -MAX_WEIGHT
+                cases[end] = row << WEIGHT_BITS | part & _WEIGHT_MASK
+                end += 1
+                signed -= part
+            cases[end] = row << WEIGHT_BITS | signed & _WEIGHT_MASK
+            end += signed != 0
         parent, is_right = -1, False
         while True:
             here = cases[start:end]

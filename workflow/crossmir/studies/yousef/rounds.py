@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from crossmir.errors import DataError
-from crossmir.learners.forest import RandomForest
+from crossmir.learners.forest import forest_calls
 from crossmir.seeds import derive_seed, generator
 from crossmir.studies.yousef.design import NO_FOLD, STRICT
 
@@ -69,7 +69,7 @@ def _balanced(classes: list[np.ndarray], rng: np.random.Generator) -> np.ndarray
 def count_calls(train: np.ndarray, test: np.ndarray, trees: int, seed: int) -> dict[str, int]:
     """Fit a forest and return its tp, fn, tn and fp. Arrays are indexed by class, hairpin and feature."""
     labels = np.repeat([True, False], train.shape[1])
-    forest = RandomForest(trees, random_state=seed).fit(np.concatenate(train), labels)
     # Ties go to the negative class, which costs the one class what it gains the other.
-    tp, fp = forest.predict(np.concatenate(test)).reshape(2, -1).sum(axis=1).tolist()
+    calls = forest_calls(np.concatenate(train), labels, np.concatenate(test), trees, seed)
+    tp, fp = calls.reshape(2, -1).sum(axis=1).tolist()
     return {"tp": tp, "fn": test.shape[1] - tp, "tn": test.shape[1] - fp, "fp": fp}
