@@ -183,7 +183,7 @@ def test_all_that_is_absent_is_listed_at_once(server, tmp_path):
         Source("c.fa", gone, second_address=f"{server.address}/fine"),
         Source("d.fa", f"{server.address}/cds/Old.cds.all.fa.gz"),
         Source("e.fa", gone, second_address=server.offer("/moved", Reply(status=410))),
-        Source("f.fa", str(tmp_path / "absent.fa")),
+        Source("positives/f.fa", str(tmp_path / "absent.fa")),
     ]
     with pytest.raises(DataError) as refusal:
         check_reachable(sources)
@@ -191,7 +191,7 @@ def test_all_that_is_absent_is_listed_at_once(server, tmp_path):
         "3 of the inputs cannot be had:",
         f"  a.fa: HTTP 404 Not Found: {gone}",
         f"  e.fa: HTTP 404 Not Found: {gone}; HTTP 410 Gone: {server.address}/moved",
-        f"  f.fa: no such file: {tmp_path / 'absent.fa'}",
+        f"  positives/f.fa: no such file: {tmp_path / 'absent.fa'}",
     ]
     assert all(way in str(refusal.value) for way in ("mirror", "local file", "stand-in", "quick"))
 
@@ -202,3 +202,11 @@ def test_the_host_decides_which_animals_mirgenedb_lacks(server):
         server.offer(f"/{sources[code].name}", FASTA)
     with pytest.raises(DataError, match=r"1 of the inputs cannot be had:\n  \S+/eca-pre"):
         check_reachable(sources.values())
+
+
+@pytest.mark.parametrize(("name", "stand_in_helps"), [("cds/dme.fa.gz", True), ("scores.tsv", False)])
+def test_the_advice_fits_the_missing_file(server, name, stand_in_helps):
+    with pytest.raises(DataError) as refusal:
+        check_reachable([users_file(name, f"{server.address}/gone")])
+    assert ("stand_ins" in str(refusal.value)) == stand_in_helps
+    assert ("Correct its path" in str(refusal.value)) != stand_in_helps

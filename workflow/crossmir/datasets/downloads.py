@@ -20,6 +20,8 @@ WAYS_OUT = """Ways out:
   a local file     set 'positives: FILE' or 'cds: {CODE: FILE}' in the config
   a stand-in       set 'stand_ins: {CODE: OTHER_CODE}' to cut a species' negatives from another's CDS
   the quick study  --configfile config/quick.yaml needs bundled data only"""
+_SPECIES_FILES = ("mirbase/", "benchmarks/mirgenedb/", "positives/", "cds/")  # what those ways replace
+_OTHER_WAY_OUT = "Correct its path or address where you gave it, or put a public file in your mirror."
 
 _GZIP_MAGIC = b"\x1f\x8b"
 
@@ -54,13 +56,14 @@ def download(
     causes = "\nnor ".join(
         f"from {without_password(address)}: {error}" for address, error in failures.items()
     )
-    raise DataError(f"cannot get {source.name} {causes}\n{WAYS_OUT}")
+    raise DataError(f"cannot get {source.name} {causes}\n{_advice([source.name])}")
 
 
 def check_reachable(sources: Iterable[Source], timeout: float = 5) -> None:
     """Refuse with a list of the sources that a light probe finds certainly absent."""
     if lines := absent_sources(sources, timeout):
-        raise DataError("\n  ".join([f"{len(lines)} of the inputs cannot be had:", *lines]) + f"\n{WAYS_OUT}")
+        listed = "\n  ".join([f"{len(lines)} of the inputs cannot be had:", *lines])
+        raise DataError(f"{listed}\n{_advice(lines)}")
 
 
 def fill_mirror(files: Iterable[tuple[Source, str]], folder: str) -> None:
@@ -70,6 +73,12 @@ def fill_mirror(files: Iterable[tuple[Source, str]], folder: str) -> None:
         copy.parent.mkdir(parents=True, exist_ok=True)
         with written_whole(copy) as partial:
             shutil.copyfile(path, partial)
+
+
+def _advice(lines: Iterable[str]) -> str:
+    """Say what to do about missing sources, given lines that start with their names."""
+    advice = (WAYS_OUT if line.startswith(_SPECIES_FILES) else _OTHER_WAY_OUT for line in lines)
+    return "\n".join(dict.fromkeys(advice))
 
 
 def _fetch(source: Source, address: str, path: Path, timeout: float) -> None:
