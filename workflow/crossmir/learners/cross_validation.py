@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.model_selection import StratifiedGroupKFold
+lazy from sklearn.model_selection import StratifiedGroupKFold
 
 from crossmir.seeds import derive_seed
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.stats import rankdata
+lazy from scipy.stats import rankdata
 
 
 def aurocs(scores: NDArray, positive: NDArray[np.bool_]) -> NDArray[np.float64]:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import stats
+lazy from scipy import stats
 
 from crossmir.stats.intervals import Evidence
 

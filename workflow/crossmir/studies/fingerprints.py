@@ -3,7 +3,7 @@
 import ast
 import hashlib
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.metadata import distributions
 from pathlib import Path
@@ -70,7 +70,7 @@ def _code_behind(files: Iterable[Path]) -> list[_Code]:
 def _read_code(file: Path) -> _Code:
     tree = ast.parse(file.read_bytes())
     modules: list[str] = []
-    for node in ast.walk(tree):
+    for node in _statements(tree):
         if isinstance(node, ast.Import):
             modules += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom) and node.module:
@@ -79,6 +79,14 @@ def _read_code(file: Path) -> _Code:
             node.body = [statement for statement in node.body if not _is_docstring(statement)]
     digest = hashlib.sha256(ast.dump(tree).encode()).hexdigest()
     return _Code(digest, frozenset(module.partition(".")[0] for module in modules))
+
+
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """Walk a tree without entering expressions, which are most of it."""
+    yield node
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr):
+            yield from _statements(child)
 
 
 def _is_docstring(statement: ast.stmt) -> bool:
