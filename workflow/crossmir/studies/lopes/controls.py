@@ -51,7 +51,8 @@ def run_controls(
     shrinks the samples, so unfiltered ones of the same size stand beside them.
     """
     sequences = samples["sequence"]
-    passes = passed_filters(sequences.tolist(), filters).all(axis="columns").to_numpy()
+    places, distinct = sequences.factorize()  # repetitions share many hairpins
+    passes = passed_filters(distinct.tolist(), filters).all(axis="columns").to_numpy()[places]
     studied = samples.assign(length=sequences.str.len(), passes=passes).merge(features, on="id")
     results = []
     for repetition, rows in studied.groupby("repetition"):
