@@ -1,4 +1,4 @@
-"""Print the comparison with microPred's table that docs/features.md shows. Run it with PYTHONPATH=tests."""
+"""Print the comparison with microPred that docs/methods/features.md shows. Run it with PYTHONPATH=tests."""
 
 import numpy as np
 import pandas as pd

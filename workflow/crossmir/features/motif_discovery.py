@@ -41,7 +41,7 @@ def discover_motifs(
     """Return ``count`` distinct motifs in the order found, which is roughly best first.
 
     There are fewer only if the sequences hold too few distinct windows. The result does not depend on the
-    order of the sequences. docs/sequence-features.md describes the method.
+    order of the sequences. docs/methods/features.md describes the method.
     """
     if min(widths, default=0) < 2:
         raise DataError(f"motif widths must be a list of numbers from 2 up, not {list(widths)}")

@@ -1,6 +1,6 @@
 """The detector's two learners of structure as a classifier that knows nothing but its training sample.
 
-docs/extending.md lists what a sample of bare hairpins forces it to leave out. It needs PyTorch.
+docs/methods/detector.md lists what a sample of bare hairpins forces it to leave out. It needs PyTorch.
 """
 
 from collections.abc import Sequence
