@@ -51,7 +51,9 @@ def align_shortlist(queries: Packed, targets: Packed, listed: Shortlist) -> Alig
         for count in ((longest + BAND) * _LETTERS, (longest + 1) * _ROW, longest)
     )
     cells[:] = 0
-    _align(queries, targets, listed, steps, cells, bests, found)
+    # Counted here, because a kernel with an array's sum() would import SciPy's linear algebra as it loads.
+    counts = (listed.targets >= 0).sum(axis=1)
+    _align(queries, targets, listed, counts, steps, cells, bests, found)
     return found
 
 
@@ -60,15 +62,15 @@ def _align(
     queries: Packed,
     targets: Packed,
     listed: Shortlist,
+    counts: NDArray,
     steps: NDArray,
     cells: NDArray,
     bests: NDArray,
     found: Alignments,
 ) -> None:
-    for number in range(len(listed.targets)):
+    for number, hits in enumerate(counts):
         first = queries.starts[number]
         query = queries.codes[first : queries.starts[number + 1]]
-        hits = (listed.targets[number] >= 0).sum()
         if not hits:
             continue
         steps[: (len(query) + BAND) * _LETTERS] = -MISMATCH_SCORE
