@@ -1,14 +1,14 @@
 """Each command and its Python function, on fresh inputs of two sizes, beside a peer.
 
-Commands are timed with their start-up. A peer that takes sequences one by one is timed on a sample.
+Commands are timed with their start-up. A function has none, so only the smaller input is given to it. A peer
+is timed on a sample. The genomes are real, from ../shared.
 """
 
 import os
 import shutil
 import tempfile
-import time
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,10 +18,13 @@ from timing import CROSSMIR, cpu_seconds, program_cost
 
 from crossmir import api
 from crossmir.paths import project_file
-from crossmir.sequences.fasta import Record, read_fasta
+from crossmir.sequences.fasta import Record, read_fasta, stream_fasta
+from oracles import SHARED
 from samples import hairpins_of, mirbase, write_fasta
 
 SPAN = {"animal": 120, "plant": 300}
+CHROMOSOMES = {"animal": "hsa_GRCh37_chr20", "plant": "ath_TAIR10_chr1"}
+SPECIES = {"animal": "hsa", "plant": "ath"}
 CDS = project_file("resources", "cds", "dme.fa.gz")
 BASES = np.array(list("ACGT"))
 random = np.random.default_rng()
@@ -46,8 +49,19 @@ def hairpins(kingdom, count):
         )
 
 
+@cache
+def chromosome(kingdom):
+    path = SHARED / "data" / "genomes" / f"{CHROMOSOMES[kingdom]}.fa.gz"
+    return "".join(piece.replace("N", "") for _, pieces in stream_fasta(path) for piece in pieces)
+
+
+def stretch_of(sequence, length):
+    start = random.integers(len(sequence) - length + 1)
+    return sequence[start : start + length]
+
+
 def genome(kingdom, length):
-    return ["".join(random.choice(BASES, length, p=[0.3, 0.2, 0.2, 0.3]))]
+    return [stretch_of(chromosome(kingdom), length)]
 
 
 def one_by_one(work, times=1):
@@ -67,10 +81,11 @@ def vienna_ensemble(sequence):
 
 
 def local_folding(path, kingdom):
-    (contig,), stretch = read_fasta(path), 5000
+    (contig,) = read_fasta(path)
+    sample = [stretch_of(contig.sequence, 5000) for _ in range(2)]
     with Path(os.devnull).open("w") as sink:
-        seconds = cpu_seconds(lambda: RNA.Lfold(contig.sequence[:stretch], SPAN[kingdom], sink))
-    return 2 * seconds * len(contig.sequence) / stretch
+        seconds = cpu_seconds(lambda: [RNA.Lfold(stretch, SPAN[kingdom], sink) for stretch in sample])
+    return 2 * seconds * len(contig.sequence) / sum(map(len, sample))
 
 
 def blast(path, kingdom):
@@ -80,68 +95,90 @@ def blast(path, kingdom):
     if not database.exists():
         save((record.sequence for record in mirbase().values()), database)
         program_cost("makeblastdb", "-dbtype", "nucl", "-in", database)
-    sample = save(queries[:300], path.with_name("sample.fa"))
+    count = min(len(queries), 1000)  # all of a small file, so that the start-up counts once
+    sample = save(queries[:count], path.with_name("sample.fa"))
     options = ["-task", "blastn", "-strand", "plus", "-outfmt", "6", "-max_target_seqs", "24"]
-    return program_cost("blastn", *options, "-db", database, "-query", sample)[0] * len(queries) / 300
+    return program_cost("blastn", *options, "-db", database, "-query", sample)[0] * len(queries) / count
 
 
 class Case(NamedTuple):
-    sizes: dict[str, int]
-    peer: str
-    peer_seconds: Callable
+    sizes: dict[str, tuple[int, int]]
+    peer: str = "none"
+    peer_seconds: Callable = lambda path, kingdom: np.nan
+    draw: Callable = hairpins
 
 
 CASES = {
-    "fold": Case({"animal": 10_000, "plant": 1000}, "RNA.fold", one_by_one(RNA.fold)),
-    "features": Case({"animal": 30, "plant": 5}, "ViennaRNA loop", one_by_one(vienna_ensemble, 129)),
-    "predict": Case({"animal": 10_000, "plant": 300}, "RNA.fold", one_by_one(RNA.fold)),
-    "origin": Case({"animal": 1000, "plant": 500}, "blastn", blast),
-    "scan": Case({"animal": 1_000_000, "plant": 40_000}, "RNA.Lfold", local_folding),
-    "train": Case({"animal": 60}, "none", lambda path, kingdom: np.nan),
+    "fold": Case({"animal": (10_000, 100_000), "plant": (1000, 10_000)}, "RNA.fold", one_by_one(RNA.fold)),
+    "features": Case(
+        {"animal": (30, 300), "plant": (5, 50)}, "ViennaRNA loop", one_by_one(vienna_ensemble, 129)
+    ),
+    "predict": Case({"animal": (10_000, 50_000), "plant": (300, 3000)}, "RNA.fold", one_by_one(RNA.fold)),
+    "origin": Case({"animal": (1000, 20_000), "plant": (500, 5000)}, "blastn", blast),
+    "scan": Case(
+        {"animal": (500_000, 5_000_000), "plant": (100_000, 1_200_000)}, "RNA.Lfold", local_folding, genome
+    ),
+    "annotate": Case({"animal": (2_000_000, 20_000_000)}, draw=genome),
+    "train": Case({"animal": (60, 300)}),
 }
 
 
 def interfaces(name, path, kingdom):
     """The command line, and the same work as a function."""
+    command, function = [CROSSMIR, name], partial(getattr(api, name), threads=1)
     if name == "train":
-        command = [CROSSMIR, name, "--positives", path, "--cds", CDS, "-o", path.with_suffix(".npz")]
-        return command, lambda: api.train(read_fasta(path), cds=read_fasta(CDS), threads=1)
+        command += ["--positives", path, "--cds", CDS, "-o", path.with_suffix(".npz")]
+        return command, lambda: function(read_fasta(path), cds=read_fasta(CDS))
     if name == "scan":
-        return [CROSSMIR, name, path, "--kingdom", kingdom], partial(
-            api.scan, path, kingdom=kingdom, threads=1
-        )
-    return [CROSSMIR, name, path], lambda: getattr(api, name)(read_fasta(path), threads=1)
+        return [*command, path, "--kingdom", kingdom], lambda: function(path, kingdom=kingdom)
+    if name == "annotate":
+        species = SPECIES[kingdom]
+        return [*command, path, "--species", species], lambda: function(path, species=species)
+    return [*command, path], lambda: function(read_fasta(path))
 
 
-def measure(name, case, kingdom, size, path, two_threads):
-    save((genome if name == "scan" else hairpins)(kingdom, size), path)
+def measure(name, kingdom, size, path):
+    case = CASES[name]
+    save(case.draw(kingdom, size), path)
     command, function = interfaces(name, path, kingdom)
+    is_smaller = size == min(case.sizes[kingdom])
+    if is_smaller and kingdom == "animal":
+        function()  # compiles and loads
     (seconds, megabytes), peer = program_cost(*command, "-t", "1"), case.peer_seconds(path, kingdom)
-    start = time.perf_counter()
-    function()
-    in_python = time.perf_counter() - start
-    gain = seconds / program_cost(*command, "-t", "2")[0] if two_threads else np.nan
+    in_python = cpu_seconds(function) if is_smaller else np.nan
+    gain = np.nan if is_smaller else seconds / program_cost(*command, "-t", "2")[0]
     cells = f"{seconds:.3g}", f"{megabytes:.0f}", f"{in_python:.3g}", case.peer, f"{peer:.3g}"
     cells += f"{peer / seconds:.3g}", f"{peer / in_python:.3g}", f"{gain:.2f}"
     print(name, kingdom, size, *("" if cell == "nan" else cell for cell in cells), sep="\t", flush=True)
 
 
-def main(path):
+def measure_start_up(path):
     print(f"--help: {program_cost(CROSSMIR, '--help')[0]:.2f} s")
-    print(f"dry run of the full study: {program_cost(CROSSMIR, 'run', '-n', cwd=path.parent)[0]:.1f} s")
+    mirror = "--configfile", project_file("config", "mirror.yaml"), "--config", f"mirror={SHARED / 'data'}"
+    seconds, _ = program_cost(CROSSMIR, "run", "-n", *mirror, cwd=path.parent)
+    print(f"dry run of the full study: {seconds:.1f} s")
     save(hairpins("animal", 1), path)
-    for name in list(CASES)[:-1]:
-        command, function = interfaces(name, path, "animal")
-        function()  # compiles
-        print(f"{name}, one hairpin: {program_cost(*command)[0]:.2f} s")
+    new_caches = [
+        f"{variable}={path.with_name('cache')}" for variable in ("XDG_CACHE_HOME", "NUMBA_CACHE_DIR")
+    ]
+    seconds, _ = program_cost("env", *new_caches, CROSSMIR, "predict", path)
+    print(f"predict, one hairpin, the very first run: {seconds:.1f} s")
+    for name in ("fold", "features", "predict", "origin", "scan"):
+        command, _ = interfaces(name, path, "animal")
+        _, *seconds = (program_cost(*command)[0] for _ in range(4))  # the first may compile
+        print(f"{name}, one hairpin: {np.median(seconds):.2f} s", flush=True)
+
+
+def main(path):
+    measure_start_up(path)
     columns = (
         "command kingdom size seconds mb python_seconds peer peer_seconds ratio python_ratio two_threads"
     )
     print(*columns.split(), sep="\t")
     for name, case in CASES.items():
-        for kingdom, size in case.sizes.items():
-            measure(name, case, kingdom, size, path, two_threads=False)
-            measure(name, case, kingdom, 10 * size, path, two_threads=kingdom == "animal")
+        for kingdom, sizes in case.sizes.items():
+            for size in sizes:
+                measure(name, kingdom, size, path)
 
 
 if __name__ == "__main__":
