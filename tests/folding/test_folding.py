@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 import RNA
 
+from crossmir.errors import DataError
 from crossmir.folding.batch import LONGEST_IN_LANES
 from crossmir.folding.ensemble import fold_ensembles
 from crossmir.folding.loops import structure_energies
@@ -44,6 +45,7 @@ SHAPES += [(right, left) for left, right in SHAPES] + [(15, 15), (15, 16)]
 
 IN_LANES = {
     "equal lengths": lambda: random_sequences(70, 80, 80),
+    "several batches that end with a strip of rows": lambda: random_sequences(64, 160, 160),
     "mixed lengths": lambda: random_sequences(100, 11, 140),
     "tiny": lambda: random_sequences(300, 1, 10) + random_sequences(100, 5, 10, "GC"),
     "ambiguous bases": lambda: [*random_sequences(150, 20, 80, "ACGUGCN"), "N" * 40],
@@ -73,13 +75,31 @@ def assert_agrees(sequences):
 
 @pytest.mark.parametrize("case", IN_LANES)
 def test_lanes_agree_with_viennarna(case, monkeypatch):
-    monkeypatch.setattr("crossmir.folding.vienna.subprocess", None)  # a fallback must not hide a fault
+    for module in ("mfe", "ensemble"):  # a second try must not hide a fault
+        monkeypatch.delattr(f"crossmir.folding.{module}.allocate_alone")
     assert_agrees(IN_LANES[case]())
 
 
 @pytest.mark.parametrize("case", BEYOND_LANES)
 def test_sequences_beyond_the_lanes_range_agree_with_viennarna(case):
     assert_agrees(BEYOND_LANES[case]())
+
+
+@pytest.mark.parametrize("case", IN_LANES)
+def test_sequences_folded_alone_agree_with_viennarna(case, monkeypatch):
+    for module in ("mfe", "ensemble"):
+        monkeypatch.setattr(f"crossmir.folding.{module}.lane_order", lambda *_: np.empty(0, np.int64))
+    assert_agrees(IN_LANES[case]()[::3])
+
+
+def test_weights_beyond_float64_leave_the_ensemble_undefined():
+    packed = pack(["G" * 300 + "AAAA" + "C" * 300 + "A" * 700])
+    assert np.isnan(fold_ensembles(packed, minimum_energies(packed))).all()
+
+
+def test_a_sequence_past_the_limit_is_refused():
+    with pytest.raises(DataError, match="the limit is 32,768"):
+        fold(pack(["A" * (MAX_LENGTH + 1)]))
 
 
 @pytest.mark.parametrize("setting", ["RNA.params_load_RNA_Andronescu2007()", "RNA.cvar.temperature = 20"])

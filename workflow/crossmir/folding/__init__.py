@@ -1,1 +1,1 @@
-"""RNA folding with ViennaRNA's energy model, one sequence per SIMD lane."""
+"""RNA folding with ViennaRNA's energy model, in SIMD lanes."""

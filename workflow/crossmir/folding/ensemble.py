@@ -5,24 +5,34 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from crossmir.folding.batch import LONGEST_IN_LANES, allocate, by_end, lane_order, load_batch
+from crossmir.folding.batch import (
+    LONGEST_IN_LANES,
+    allocate,
+    allocate_alone,
+    batch_size,
+    by_end,
+    lane_order,
+    load_batch,
+)
 from crossmir.folding.loops import Codes
 from crossmir.folding.mfe import minimum_energies
-from crossmir.folding.parameters import RT, EnergyModel, weight_model
+from crossmir.folding.parameters import MAX_LENGTH, RT, EnergyModel, weight_model
 from crossmir.folding.recurrences import MIN_SPAN, Words, inside, outside
 from crossmir.folding.structures import Starts
-from crossmir.folding.vectors import as_vectors, empty_vectors, lane_of, nothing, set_lane
-from crossmir.folding.vienna import ensemble, in_own_process
+from crossmir.folding.vectors import as_vectors, empty_vectors, lane_of, set_lane
 from crossmir.jit import kernel
-from crossmir.sequences.encoding import Packed, decode
+from crossmir.sequences.encoding import Packed
 
 # An underflow matters only where the value on its other side is huge, so this one bound guards against both.
-_LARGEST_SAFE_WEIGHT = 1e32
+_LARGEST_SAFE_WEIGHT: dict[type, float] = {np.float32: 1e32, np.float64: 1e300}
 _TOLERANCE = 1e-4
 
 
 class Ensembles(NamedTuple):
-    """One value for each sequence; p is the probability of a pair, and sums run over all pairs."""
+    """One value for each sequence; p is the probability of a pair, and sums run over all pairs.
+
+    All are NaN if even float64 cannot hold the weights, as for a stem of 300 GC pairs with a long tail.
+    """
 
     energies: NDArray[np.float64]
     """-RT ln Z, in kcal/mol."""
@@ -39,29 +49,31 @@ def _sum_in_lanes(
     starts: Starts,
     order: NDArray[np.int64],
     scales: NDArray[np.float32],
-    memory: NDArray[np.float32],
+    memory: NDArray,
     words: Words,
-    sums: NDArray[np.float32],
+    sums: NDArray,
+    largest_safe: float,
     ensembles: Ensembles,
     probabilities: NDArray[np.float64],
 ) -> None:
-    """Fold the sequences in ``order``, leaving alone any whose weights leave the range of float32."""
+    """Fold the sequences in ``order``, leaving alone any whose weights leave the range of their type."""
     lanes, results = memory.shape[1], as_vectors(sums, 0)
-    for first in range(0, len(order), lanes):
-        batch = order[first : first + lanes]
+    for first in range(0, len(order), batch_size(memory)):
+        batch = order[first : first + batch_size(memory)]
         for lane in range(lanes):
             sums[0, lane] = scales[batch[min(lane, len(batch) - 1)]]
-        tables = load_batch(model, codes, starts, batch, memory, words, LONGEST_IN_LANES, results[0])
+        tables = load_batch(model, codes, starts, batch, memory, words, 2 * MAX_LENGTH, results[0])
         inside(model, words, tables, branched=True)
-        for j in range(tables.length + 1):
-            tables.around_prefix[j] = nothing(results)
         for lane, index in enumerate(batch):
             length = starts[index + 1] - starts[index]
-            set_lane(tables.around_prefix, length, lane, 1 / lane_of(tables.prefix, length, lane))
+            set_lane(tables.around_whole, length, lane, 1 / lane_of(tables.prefix, length, lane))
         results[0], results[1], results[2] = outside(model, words, tables)
+        for lane in range(batch_size(memory), lanes):  # a sequence alone has sums in every lane
+            for row in range(len(sums)):
+                sums[row, 0] += sums[row, lane]
         for lane, index in enumerate(batch):
             start, length = starts[index], starts[index + 1] - starts[index]
-            in_range = lane_of(tables.extreme, length, lane) + sums[2, lane] < _LARGEST_SAFE_WEIGHT
+            in_range = lane_of(tables.extreme, length, lane) + sums[2, lane] < largest_safe
             if not (in_range and abs(lane_of(tables.around_prefix, 0, lane) - 1) < _TOLERANCE):
                 continue
             total, scale = np.float64(lane_of(tables.prefix, length, lane)), np.float64(scales[index])
@@ -74,22 +86,19 @@ def _sum_in_lanes(
 
 
 def _fold(packed: Packed, mfe: NDArray[np.float64], probabilities: NDArray[np.float64]) -> Ensembles:
-    codes, starts = packed
     lengths = packed.lengths
     ensembles = Ensembles(*np.full((3, len(lengths)), np.nan))
-    order = lane_order(lengths)
-    memory, words = allocate(lengths[order].max(initial=0), LONGEST_IN_LANES, np.float32)
     scales = np.exp(mfe / np.maximum(lengths, 1) / RT).astype(np.float32)  # the MFE structure then weighs 1
-    sums = empty_vectors(3, np.float32)
-    _sum_in_lanes(weight_model(), codes, starts, order, scales, memory, words, sums, ensembles, probabilities)
-    left = np.flatnonzero(np.isnan(ensembles.energies))
-    calls = [(decode(codes[starts[index] : starts[index + 1]]), float(mfe[index])) for index in left]
-    for index, (energy, pairs) in zip(left, in_own_process(ensemble, calls), strict=True):
-        ensembles.energies[index], matrix = energy, np.array(pairs)[1:, 1:]
-        p = matrix[matrix > 0]
-        ensembles.entropies[index], ensembles.diversities[index] = -p @ np.log2(p), p @ (1 - p)
-        if len(probabilities):
-            probabilities[starts[index] : starts[index + 1], : len(matrix)] = matrix
+
+    def add_up(order: NDArray[np.int64], memory: NDArray, words: Words) -> None:
+        element: type = memory.dtype.type
+        model, sums, safe = weight_model(element), empty_vectors(3, element), _LARGEST_SAFE_WEIGHT[element]
+        _sum_in_lanes(model, *packed, order, scales, memory, words, sums, safe, ensembles, probabilities)
+
+    order = lane_order(lengths)
+    add_up(order, *allocate(int(lengths[order].max(initial=0)), LONGEST_IN_LANES, np.float32))
+    for index in np.flatnonzero(np.isnan(ensembles.energies)):
+        add_up(np.array([index]), *allocate_alone(lengths[index], np.float64))
     return ensembles
 
 

@@ -5,16 +5,25 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from crossmir.folding.batch import LONGEST_IN_LANES, allocate, lane_order, load_batch
+from crossmir.folding.batch import (
+    LONGEST_IN_LANES,
+    allocate,
+    allocate_alone,
+    batch_size,
+    lane_order,
+    load_batch,
+)
 from crossmir.folding.loops import Codes
-from crossmir.folding.parameters import EnergyModel, energy_model
+from crossmir.folding.parameters import MAX_LENGTH, EnergyModel, energy_model
 from crossmir.folding.recurrences import Words, inside
-from crossmir.folding.structures import UNPAIRED, Partners, Starts, parse_dot_brackets
+from crossmir.folding.structures import UNPAIRED, Partners, Starts
 from crossmir.folding.traceback import LOWEST_SAFE_ENERGY, trace_back
-from crossmir.folding.vectors import as_vectors, lane_of, one
-from crossmir.folding.vienna import best_structure, in_own_process
+from crossmir.folding.vectors import as_vectors, lane_of, one, slides
 from crossmir.jit import kernel
-from crossmir.sequences.encoding import Packed, decode
+from crossmir.sequences.encoding import Packed
+
+# So few sequences of this length would leave most lanes empty, and are faster alone.
+_FEW, _LONG = 6, 600
 
 
 class Folds(NamedTuple):
@@ -32,23 +41,23 @@ def _fold_in_lanes(
     codes: Codes,
     starts: Starts,
     order: NDArray[np.int64],
-    memory: NDArray[np.int16],
+    memory: NDArray,
     words: Words,
     folds: Folds,
     with_structures: bool,
 ) -> None:
     """Fold the sequences in ``order``, leaving alone any whose energies overflow 16 bits."""
-    lanes = memory.shape[1]
-    pending = np.empty(len(words), np.int64)
+    lanes = batch_size(memory)
+    pending = np.empty(words.size, np.int64)
     for first in range(0, len(order), lanes):
         batch = order[first : first + lanes]
         tables = load_batch(
-            model, codes, starts, batch, memory, words, LONGEST_IN_LANES, one(as_vectors(memory, 0))
+            model, codes, starts, batch, memory, words, 2 * MAX_LENGTH, one(as_vectors(memory, 0))
         )
         inside(model, words, tables, branched=True)
         for lane, index in enumerate(batch):
             start, end = starts[index], starts[index + 1]
-            if lane_of(tables.extreme, end - start, lane) > LOWEST_SAFE_ENERGY:
+            if slides(tables.paired) or lane_of(tables.extreme, end - start, lane) > LOWEST_SAFE_ENERGY:
                 folds.energies[index] = lane_of(tables.prefix, end - start, lane) / 100
                 if with_structures:
                     trace_back(model, codes[start:end], tables, lane, folds.partners[start:end], pending)
@@ -58,15 +67,14 @@ def _fold(packed: Packed, with_structures: bool) -> Folds:
     codes, starts = packed
     lengths = packed.lengths
     folds = Folds(np.full(len(lengths), np.nan), np.full(len(codes) * with_structures, UNPAIRED, np.int32))
-    order = lane_order(lengths)
-    memory, words = allocate(lengths[order].max(initial=0), LONGEST_IN_LANES, np.int16)
+    few_long = np.count_nonzero(lengths > _LONG) <= _FEW
+    order = lane_order(lengths, _LONG if few_long else LONGEST_IN_LANES)
+    memory, words = allocate(int(lengths[order].max(initial=0)), LONGEST_IN_LANES, np.int16)
     _fold_in_lanes(energy_model(), codes, starts, order, memory, words, folds, with_structures)
-    left = np.flatnonzero(np.isnan(folds.energies))
-    calls = [(decode(codes[starts[index] : starts[index + 1]]),) for index in left]
-    for index, (structure, energy) in zip(left, in_own_process(best_structure, calls), strict=True):
-        folds.energies[index] = round(energy, 2)
-        if with_structures:
-            folds.partners[starts[index] : starts[index + 1]] = parse_dot_brackets([structure])
+    for index in np.flatnonzero(np.isnan(folds.energies)):
+        memory, words = allocate_alone(lengths[index], np.int32)
+        wide, alone = energy_model(element=np.int32), np.array([index])
+        _fold_in_lanes(wide, codes, starts, alone, memory, words, folds, with_structures)
     return folds
 
 

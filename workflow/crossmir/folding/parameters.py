@@ -22,11 +22,13 @@ RT = RNA.GASCONST / 1000 * (CELSIUS + RNA.K0)
 
 MIN_HAIRPIN = 3
 MAX_LOOP = 30
-MAX_LENGTH = 10_000
+MAX_LENGTH = 2**15
 END = len(ALPHABET)
 """The code of a position outside the sequence. An exterior stem treats it unlike N."""
 
 FORBIDDEN = np.iinfo(np.int16).max
+WIDE_FORBIDDEN = 2**26
+"""In 32 bits, where the few that a loop can add up do not overflow."""
 
 _LOOP_GROWTH = (
     107.856  # ViennaRNA's lxc, the factor on the logarithm of a long loop's size; the file lacks it
@@ -209,13 +211,14 @@ def _model(
 
 
 @cache
-def energy_model(celsius: float = CELSIUS) -> EnergyModel:
+def energy_model(celsius: float = CELSIUS, element: type[np.integer] = np.int16) -> EnergyModel:
     """Return integer energies as ViennaRNA's MFE uses them, with ``FORBIDDEN`` for what cannot form."""
+    forbidden = FORBIDDEN if element is np.int16 else WIDE_FORBIDDEN
     return _model(
         celsius,
         dangle_rule=lambda energy: np.minimum(energy, 0),
         rounding=np.trunc,
-        convert=lambda energy: np.minimum(energy, FORBIDDEN).astype(np.int16),
+        convert=lambda energy: np.minimum(energy, forbidden).astype(element),
     )
 
 
@@ -227,11 +230,11 @@ def _smoothed(energy: Table) -> Table:
 
 
 @cache
-def weight_model() -> EnergyModel:
+def weight_model(element: type[np.floating] = np.float32) -> EnergyModel:
     """Return Boltzmann weights as ViennaRNA's partition function uses them, with 0 for what cannot form."""
     return _model(
         CELSIUS,
         dangle_rule=_smoothed,
         rounding=np.asarray,
-        convert=lambda energy: np.exp(-energy / (100 * RT)).astype(np.float32),
+        convert=lambda energy: np.exp(-energy / (100 * RT)).astype(element),
     )

@@ -1,4 +1,4 @@
-"""SIMD vectors for Numba, with one sequence in each lane.
+"""SIMD vectors for Numba.
 
 They are generic LLVM vectors, so any processor runs them. Their ``+`` chooses between alternatives and their
 ``*`` joins parts, which lets one recurrence serve two problems:
@@ -9,6 +9,8 @@ element     holds              ``a + b``    ``a * b``       ``nothing``    ``one
 float32     Boltzmann weights  sum          product         0              1
 int16       energies           minimum      saturating sum  ``FORBIDDEN``  0
 ==========  =================  ===========  ==============  =============  =======
+
+float64 and int32 are the wide elements, which hold the same with a greater range.
 """
 
 import operator
@@ -23,10 +25,12 @@ from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 from numpy.typing import DTypeLike, NDArray
 
-from crossmir.folding.parameters import FORBIDDEN
+from crossmir.folding.parameters import FORBIDDEN, WIDE_FORBIDDEN
 
 VECTOR_BYTES = 64
 _BLOCK_BYTES = 16  # every SIMD instruction set can interleave within blocks of this size
+INDEX_BITS = 24
+"""The low bits of a word of :func:`gather`. The others are its flags."""
 
 Vector = Any
 """A vector inside a kernel."""
@@ -46,6 +50,7 @@ class _VectorType(types.Type):
         self.element = element
         self.lanes = 8 * VECTOR_BYTES // element.bitwidth
         self.holds_energies = isinstance(element, types.Integer)
+        self.is_wide = element in (types.int32, types.float64)
         super().__init__(f"Vector({element})")
 
 
@@ -54,6 +59,38 @@ class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, vector: _VectorType) -> None:
         element = manager.lookup(vector.element).get_value_type()
         super().__init__(manager, vector, ir.VectorType(element, vector.lanes))
+
+
+class _SlidingPointer(types.CPointer):
+    """Its index counts elements, so each vector overlaps the next in all lanes but one."""
+
+    def __init__(self, vector: _VectorType) -> None:
+        self.dtype, self.addrspace = vector, None
+        types.Type.__init__(self, f"Sliding({vector})")
+
+
+register_model(_SlidingPointer)(models.PointerModel)
+
+
+def _lane_address(builder: Any, pointer: Any, table: Any, index: Any, lane: Any) -> Any:
+    step = 1 if isinstance(pointer, _SlidingPointer) else pointer.dtype.lanes
+    elements = builder.bitcast(table, table.type.pointee.element.as_pointer())
+    return builder.gep(elements, [builder.add(builder.mul(index, index.type(step)), lane)])
+
+
+def _sliding_address(builder: Any, signature: Any, args: Any) -> Any:
+    table, index = args[:2]
+    return builder.bitcast(_lane_address(builder, signature.args[0], table, index, index.type(0)), table.type)
+
+
+@lower_builtin(operator.getitem, _SlidingPointer, types.Integer)
+def _load_sliding(_: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.load(_sliding_address(builder, signature, args), align=1)
+
+
+@lower_builtin(operator.setitem, _SlidingPointer, types.Integer, types.Any)
+def _store_sliding(_: Any, builder: Any, signature: Any, args: Any) -> None:
+    builder.store(args[2], _sliding_address(builder, signature, args), align=1)
 
 
 def empty_vectors(count: int, element: DTypeLike) -> NDArray:
@@ -77,11 +114,7 @@ def _constant(vector_type: ir.VectorType, value: float) -> ir.Constant:
     return ir.Constant(vector_type, [value] * vector_type.count)
 
 
-@intrinsic
-def as_vectors(_: Any, array: Any, first: Any) -> Intrinsic:
-    """View the rows of an :func:`empty_vectors` array, from row ``first`` on, as vectors."""
-    pointer = types.CPointer(_VectorType(array.dtype))
-
+def _view(array: Any, pointer: Any) -> Intrinsic:
     def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
         data = context.make_array(array)(context, builder, args[0]).data
         return cgutils.pointer_add(
@@ -89,6 +122,33 @@ def as_vectors(_: Any, array: Any, first: Any) -> Intrinsic:
         )
 
     return pointer(array, types.intp), build
+
+
+@intrinsic
+def as_vectors(_: Any, array: Any, first: Any) -> Intrinsic:
+    """View the rows of an :func:`empty_vectors` array, from row ``first`` on, as vectors."""
+    return _view(array, types.CPointer(_VectorType(array.dtype)))
+
+
+@intrinsic
+def as_table(_: Any, array: Any, first: Any) -> Intrinsic:
+    """Do as :func:`as_vectors`, except that wide vectors slide: ``table[k]`` starts at element k."""
+    vector = _VectorType(array.dtype)
+    return _view(array, _SlidingPointer(vector) if vector.is_wide else types.CPointer(vector))
+
+
+def _constant_of_type(describe: Callable[[Any], int]) -> Any:
+    @intrinsic
+    def constant(_: Any, table: Any) -> Intrinsic:
+        return types.intp(table), lambda context, *_: context.get_constant(types.intp, describe(table))
+
+    return constant
+
+
+lane_count = _constant_of_type(lambda table: table.dtype.lanes)
+"""``lane_count(table)`` is the number of lanes in its vectors, as a constant for the compiler."""
+slides = _constant_of_type(lambda table: int(isinstance(table, _SlidingPointer)))
+"""``slides(table)`` tells whether its vectors slide, as a constant for the compiler."""
 
 
 @intrinsic
@@ -103,20 +163,21 @@ def broadcast(_: Any, value: Any) -> Intrinsic:
     return vector(value), build
 
 
-def _identity(energy: int, weight: float) -> Any:
+def _identity(energy: int, wide_energy: int, weight: float) -> Any:
     @intrinsic
     def identity(_: Any, table: Any) -> Intrinsic:
         vector = table.dtype
-        value = energy if vector.holds_energies else weight
+        value = (wide_energy if vector.is_wide else energy) if vector.holds_energies else weight
         return vector(table), lambda context, *_: _constant(context.get_value_type(vector), value)
 
     return identity
 
 
-nothing = _identity(FORBIDDEN, 0.0)
+nothing = _identity(FORBIDDEN, WIDE_FORBIDDEN, 0.0)
 """``nothing(table)`` is the vector of no structure at all, in the element type of ``table``."""
-one = _identity(0, 1.0)
+one = _identity(0, 0, 1.0)
 """``one(table)`` is the vector of a structure that costs no energy."""
+minus_one = _identity(0, 0, -1.0)
 
 
 def _define(python_operator: Any, on_energies: str, on_weights: str) -> None:
@@ -129,6 +190,8 @@ def _define(python_operator: Any, on_energies: str, on_weights: str) -> None:
         vector = signature.return_type
         if not vector.holds_energies:
             return getattr(builder, on_weights)(*args, flags=["contract"])
+        if vector.is_wide and python_operator is operator.mul:
+            return builder.add(*args)  # few processors can saturate 32 bits, and there is room
         name = f"llvm.{on_energies}.v{vector.lanes}i{vector.element.bitwidth}"
         prototype = ir.FunctionType(args[0].type, [args[0].type] * 2)
         return builder.call(cgutils.get_or_insert_function(builder.module, prototype, name), args)
@@ -139,17 +202,12 @@ _define(operator.iadd, on_energies="smin", on_weights="fadd")
 _define(operator.mul, on_energies="sadd.sat", on_weights="fmul")
 
 
-def _lane_address(context: Any, builder: Any, vector: _VectorType, table: Any, index: Any, lane: Any) -> Any:
-    elements = builder.bitcast(table, context.get_value_type(vector.element).as_pointer())
-    return builder.gep(elements, [builder.add(builder.mul(index, index.type(vector.lanes)), lane)])
-
-
 @intrinsic
 def lane_of(_: Any, table: Any, index: Any, lane: Any) -> Intrinsic:
     """Return one lane of ``table[index]``, without loading the others."""
 
     def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        return builder.load(_lane_address(context, builder, table.dtype, *args))
+        return builder.load(_lane_address(builder, table, *args))
 
     return table.dtype.element(table, types.intp, types.intp), build
 
@@ -159,22 +217,25 @@ def set_lane(_: Any, table: Any, index: Any, lane: Any, value: Any) -> Intrinsic
     """Set one lane of ``table[index]``."""
 
     def build(context: Any, builder: Any, _: Any, args: Any) -> None:
-        builder.store(args[3], _lane_address(context, builder, table.dtype, *args[:3]))
+        builder.store(args[3], _lane_address(builder, table, *args[:3]))
 
     return types.void(table, types.intp, types.intp, table.dtype.element), build
 
 
 @intrinsic
 def log2(_: Any, positive: Any) -> Intrinsic:
-    """Return the logarithm of float32 lanes within 1e-7, and a finite value for 0. LLVM's own is scalar."""
+    """Return the logarithm of weights within 1e-7, and a finite value for 0. LLVM's own is scalar."""
 
     def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        floats, integers = args[0].type, ir.VectorType(ir.IntType(32), positive.lanes)
+        width = positive.element.bitwidth
+        floats, integers = args[0].type, ir.VectorType(ir.IntType(width), positive.lanes)
         # Split into 2 ** exponent * m, with m between sqrt(1/2) and sqrt(2).
         bits = builder.bitcast(args[0], integers)
-        root_half = int(np.float32(0.5**0.5).view(np.int32))
-        exponent = builder.ashr(builder.sub(bits, _constant(integers, root_half)), _constant(integers, 23))
-        m = builder.bitcast(builder.sub(bits, builder.shl(exponent, _constant(integers, 23))), floats)
+        root_half = np.array(0.5**0.5, f"float{width}")
+        mantissa = _constant(integers, np.finfo(root_half.dtype).nmant)
+        above = builder.sub(bits, _constant(integers, int(root_half.view(f"int{width}"))))
+        exponent = builder.ashr(above, mantissa)
+        m = builder.bitcast(builder.sub(bits, builder.shl(exponent, mantissa)), floats)
         # ln m = 2 (z + z^3 / 3 + z^5 / 5 + ...), with z = (m - 1) / (m + 1).
         z = builder.fdiv(builder.fsub(m, _constant(floats, 1.0)), builder.fadd(m, _constant(floats, 1.0)))
         series = _constant(floats, 0.0)
@@ -206,32 +267,66 @@ def _transposed(builder: Any, blocks: list[Any]) -> list[Any]:
     return rows
 
 
+def _record_addresses(context: Any, builder: Any, signature: Any, args: Any, lanes: int) -> list[Any]:
+    """Return where each lane's record starts, given the arguments of :func:`gather`."""
+    records, words = (context.make_array(signature.args[k])(context, builder, args[k]).data for k in (0, 1))
+    integers = ir.VectorType(ir.IntType(32), lanes)
+    first, second = (
+        builder.load(builder.bitcast(builder.gep(words, [start]), integers.as_pointer()), align=4)
+        for start in args[2:]
+    )
+    shared = builder.icmp_unsigned(">=", builder.and_(first, second), _constant(integers, 1 << INDEX_BITS))
+    index = builder.and_(builder.add(first, second), _constant(integers, (1 << INDEX_BITS) - 1))
+    offsets = builder.mul(index, _constant(integers, signature.args[0].dtype.size))
+    with builder.goto_entry_block():
+        stored = builder.alloca(integers)
+    builder.store(builder.select(shared, offsets, _constant(integers, 0)), stored)
+    # An empty instruction hides the address, or LLVM would extract the lanes, which is slower than loading.
+    pointer = integers.element.as_pointer()
+    lane_zero = builder.bitcast(stored, pointer)
+    hidden = builder.asm(ir.FunctionType(pointer, [pointer]), "", "=r,0", [lane_zero], side_effect=True)
+    table = builder.bitcast(records, cgutils.voidptr_t)
+    return [
+        builder.gep(table, [builder.zext(builder.load(builder.gep(hidden, [_index(lane)])), args[2].type)])
+        for lane in range(lanes)
+    ]
+
+
+@intrinsic
+def prefetch(_: Any, records: Any, words: Any, first: Any, second: Any) -> Intrinsic:
+    """Start to bring into the cache what :func:`gather` will load with these arguments."""
+    lanes = _VectorType(records.dtype.typeof(next(iter(records.dtype.fields)))).lanes
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        prototype = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t] + [ir.IntType(32)] * 3)
+        function = cgutils.get_or_insert_function(builder.module, prototype, "llvm.prefetch.p0")
+        to_read, into_first_level, as_data = _index(0), _index(3), _index(1)
+        for address in _record_addresses(context, builder, signature, args, lanes):
+            builder.call(function, [address, to_read, into_first_level, as_data])
+
+    return types.void(records, words, types.intp, types.intp), build
+
+
 @intrinsic
 def gather(_: Any, records: Any, words: Any, first: Any, second: Any) -> Intrinsic:
-    """Return the fields of ``records[words[first, lane] + words[second, lane]]`` as named vectors.
+    """Return the fields of each lane's record as named vectors.
 
+    Its index is ``words.flat[first + lane] + words.flat[second + lane]``, or 0 if those words share no flag,
+    which spares the cache.
     One load per lane and a transposition fetch all fields for little more than the price of one.
     """
     names = tuple(records.dtype.fields)
     vector = _VectorType(records.dtype.typeof(names[0]))
     result = types.NamedUniTuple(vector, len(names), _TUPLE_WITH_FIELDS[names])
 
-    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        table = context.make_array(records)(context, builder, args[0]).data
-        word_data = context.make_array(words)(context, builder, args[1]).data
-        intp = args[2].type
-        rows = [builder.gep(word_data, [builder.mul(row, intp(vector.lanes))]) for row in args[2:]]
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         width = vector.lanes * _BLOCK_BYTES // VECTOR_BYTES
-        block = ir.VectorType(context.get_value_type(vector.element), width)
-        addresses = []
-        for lane in range(vector.lanes):
-            index = builder.add(*(builder.load(builder.gep(row, [intp(lane)])) for row in rows))
-            addresses.append(
-                builder.bitcast(builder.gep(table, [builder.zext(index, intp)]), block.as_pointer())
-            )
+        block = ir.VectorType(context.get_value_type(vector.element), width).as_pointer()
+        starts = _record_addresses(context, builder, signature, args, vector.lanes)
+        addresses = [builder.bitcast(start, block) for start in starts]
         fields: list[Any] = []
         for part in range(records.dtype.size // _BLOCK_BYTES):
-            blocks = [builder.load(builder.gep(address, [intp(part)]), align=2) for address in addresses]
+            blocks = [builder.load(builder.gep(address, [_index(part)]), align=2) for address in addresses]
             fields += _transposed(builder, blocks)
         return context.make_tuple(builder, result, fields[: len(names)])
 
