@@ -94,6 +94,15 @@ def test_added_methods_refit_nothing_and_change_no_table_of_the_paper(finished, 
     assert methods.loc["tree"].drop(columns="kind").equals(methods.loc["FS3-J48"].drop(columns="kind"))
 
 
+def test_a_page_lists_the_sources_of_an_optional_result_only_when_it_shows_it(finished):
+    def jobs_that_name(source, *targets):
+        output = snakemake(finished[0], *targets, "-n", "--forceall")
+        return {job.partition(":")[0] for job in re.split(r"\n(?:local)?rule ", output) if source in job}
+
+    assert not jobs_that_name("mirgenedb", "all")
+    assert "record_study_sources" in jobs_that_name("mirgenedb", "all", "lopes_confirmed")
+
+
 def test_classifying_costs_only_the_chosen_species(finished, tmp_path):
     def settings(species):
         fasta = project_file("docs", "candidates.fa")

@@ -29,6 +29,7 @@ SOURCE_AT = {}
 RECORDED = set()
 MIRRORED = set()
 REPORTED = []
+FURTHER_SOURCES = {}
 
 
 def allowance(mem_mb, runtime):
@@ -117,10 +118,14 @@ def compared_files(comparison):
     return files
 
 
-def reported(study, section, title, caption, show, link=(), optional=False):
-    """Put a result in report.html and in `snakemake --report`, and return its files. See Entry."""
+def reported(study, section, title, caption, show, link=(), optional=False, sources=()):
+    """Put a result in report.html and in `snakemake --report`, and return its files. See Entry.
+
+    `sources` are the optional sources behind it, which a page lists if it shows the result.
+    """
     entry = Entry(study, section, Path(caption).stem, title, tuple(show), tuple(link), optional)
     REPORTED.append(entry)
+    FURTHER_SOURCES[entry] = set(sources)
     place = {"caption": str(REPORT_SOURCES / caption), "category": study.title, "subcategory": section}
     labels = {file: {"Result": title, "File": Path(file).name} for file in entry.files}
     return [report(f"<results>/{file}", labels=labels[file], **place) for file in entry.files]
@@ -170,11 +175,30 @@ def hairpins_to_classify(wildcards):
     return TO_CLASSIFY
 
 
-def study_entries(wildcards):
-    """The results on one study's page, which lists that study's sources alone."""
+def further_sources(studies):
+    """The optional sources behind what a page on some studies shows."""
+    return {file for entry in asked_for(studies) for file in FURTHER_SOURCES[entry]}
+
+
+def study_sources(wildcards):
+    """The sources that one study's page lists."""
+    return sources_at(STUDY_SOURCES[wildcards.study] | further_sources([STUDY_NAMED[wildcards.study]]))
+
+
+def with_own_sources(studies):
+    """The results of some studies, followed by each one's list of sources."""
     (sources,) = asked_for([PROVENANCE])
-    own_sources = sources._replace(show=(f"{wildcards.study}/sources.tsv",))
-    return [*asked_for([STUDY_NAMED[wildcards.study]]), own_sources]
+    return [*asked_for(studies), sources._replace(show=tuple(f"{one.name}/sources.tsv" for one in studies))]
+
+
+def study_entries(wildcards):
+    """The results on one study's page."""
+    return with_own_sources([STUDY_NAMED[wildcards.study]])
+
+
+def all_entries(wildcards):
+    """The results on the page of both studies. The run's own list of sources lacks the optional ones."""
+    return with_own_sources([LOPES, YOUSEF]) if further_sources(STUDIES) else asked_for(STUDIES)
 
 
 def page_files(entries):

@@ -2,8 +2,7 @@
 
 STUDY_NAMED = {study.name: study for study in (LOPES, YOUSEF)}
 STUDY_SOURCES = {
-    LOPES.name: {file for code in SPECIES for file in SPECIES_FILES[code].values()}
-    | set(SCORE_TABLES.values()),
+    LOPES.name: {file for code in SPECIES for file in SPECIES_FILES[code].values()},
     YOUSEF.name: {RELEASE_FILE, *OWN_FILES.values()},
 }
 
@@ -37,31 +36,32 @@ rule finished_results:
         finished_files,
 
 
+# This list and both pages are written locally: a job on a cluster is not told which targets were named.
 rule record_study_sources:
     """List the origin and checksum of one study's input files."""
     input:
-        files=lambda wildcards: list(map(as_input, sources_at(STUDY_SOURCES[wildcards.study]))),
+        files=lambda wildcards: list(map(as_input, study_sources(wildcards))),
     output:
         table="<results>/{study}/sources.tsv",
     log:
         "<logs>/{study}/sources.log",
     wildcard_constraints:
         study="|".join(STUDY_NAMED),
+    localrule: True
     conda:
         ENVIRONMENT
     resources:
         **allowance(mem_mb=500, runtime=15),
     params:
-        sources=lambda wildcards: sources_at(STUDY_SOURCES[wildcards.study]),
+        sources=study_sources,
     script:
         "../scripts/sources/record_sources.py"
 
 
-# Both pages are written locally, because a job on a cluster is not told which targets were named.
 rule write_report:
     """Gather every figure and table, with its caption, in one self-contained page."""
     input:
-        lambda wildcards: page_files(asked_for(STUDIES)),
+        lambda wildcards: page_files(all_entries(wildcards)),
     output:
         page="<results>/report.html",
     log:
@@ -72,7 +72,7 @@ rule write_report:
     resources:
         **allowance(mem_mb=1000, runtime=5),
     params:
-        entries=lambda wildcards: asked_for(STUDIES),
+        entries=all_entries,
         settings=config,
     script:
         "../scripts/report/write_report.py"

@@ -4,6 +4,8 @@ from crossmir.datasets.catalogue import IN_MIRGENEDB
 from crossmir.studies.lopes.causes.sources import CURATED_PRECURSORS, KNOWN_HAIRPINS, genomes_of
 
 CURATED_SPECIES = [code for code in SPECIES if code in IN_MIRGENEDB]
+CURATED_FILE = source_file(CURATED_PRECURSORS, optional=True)
+KNOWN_HAIRPIN_FILES = optional_files(KNOWN_HAIRPINS)
 STEM_LOOP_GENOMES = {
     code: source_file(source, optional=True)
     for code, source in genomes_of(config["lopes"]["stem_loops"]["genomes"], SPECIES).items()
@@ -13,7 +15,7 @@ STEM_LOOP_GENOMES = {
 rule refit_on_confirmed:
     """Score and refit one species' 24 classifiers on the genes that MirGeneDB confirms."""
     input:
-        precursors=source_file(CURATED_PRECURSORS, optional=True),
+        precursors=CURATED_FILE,
         hairpins=rules.draw_hairpins.output.hairpins,
         samples=rules.draw_hairpins.output.samples,
         features=rules.extract_features.output.features,
@@ -76,7 +78,7 @@ rule classify_stem_loops:
     """Apply one species' classifiers that need no shuffles to the stem-loops of its genome."""
     input:
         genome=lambda wildcards: STEM_LOOP_GENOMES[wildcards.species],
-        known=optional_files(KNOWN_HAIRPINS),
+        known=KNOWN_HAIRPIN_FILES,
         samples=rules.draw_hairpins.output.samples,
         features=rules.extract_features.output.features,
         models=rules.fit_classifiers.output.models,
@@ -197,6 +199,7 @@ rule lopes_confirmed:
                 "lopes/tables/confirmed_anova.tsv",
             ],
             optional=True,
+            sources=[CURATED_FILE],
         ),
 
 
@@ -214,6 +217,7 @@ rule lopes_stem_loops:
                 "lopes/tables/stem_loops_by_classifier.tsv",
             ],
             optional=True,
+            sources=[*STEM_LOOP_GENOMES.values(), *KNOWN_HAIRPIN_FILES],
         ),
 
 

@@ -136,4 +136,5 @@ rule lopes_methods:
                 "lopes/tables/methods_by_species.tsv",
             ],
             optional=not config["lopes"]["methods"],
+            sources=SCORE_TABLES.values(),
         ),
