@@ -110,3 +110,44 @@ def test_a_signal_ends_running_jobs_and_leaves_neither_their_files_nor_a_lock(tm
     assert run.returncode != 0
     assert sorted(path.name for path in tmp_path.iterdir()) == [".snakemake", "Snakefile"]
     assert not list(tmp_path.glob(".snakemake/locks/*"))
+
+
+FORKED_JOBS = """
+from crossmir.studies.snakemake_patches import fork_jobs, stop_jobs_on_signal
+onstart:
+    fork_jobs(workflow.rules, workflow)
+    stop_jobs_on_signal(workflow.scheduler)
+rule all:
+    input: "1.half", "2.half"
+rule slow:
+    output: "{number}.half"
+    script: "slow.py"
+"""
+SLOW_SCRIPT = """
+import os, sys, time
+print("forked:", "sklearn" in sys.modules, "threads:", os.environ["OMP_NUM_THREADS"], flush=True)
+open(snakemake.output[0], "w").close()
+time.sleep(600)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="jobs are forked on Linux only")
+def test_ctrl_c_ends_a_forked_job_and_its_launcher(tmp_path):
+    (tmp_path / "Snakefile").write_text(FORKED_JOBS)
+    (tmp_path / "slow.py").write_text(SLOW_SCRIPT)
+    with subprocess.Popen(
+        [sys.executable, "-m", "snakemake", "--cores", "1"],
+        cwd=tmp_path,
+        env=os.environ | {"OMP_NUM_THREADS": "7"},
+        text=True,
+        stdout=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as run:
+        while run.poll() is None and not list(tmp_path.glob("*.half")):
+            time.sleep(0.02)
+        os.killpg(run.pid, signal.SIGINT)
+        output, _ = run.communicate(timeout=120)  # which waits for every process that holds the pipe
+    assert "forked: True threads: 1" in output
+    assert run.returncode != 0
+    assert not list(tmp_path.glob("*.half"))

@@ -11,8 +11,9 @@ from crossmir.studies.settings import exit_on_data_error
 snakemake_patches.quote_python_path()
 
 OWN_RULES = [one for one in workflow.rules if one.module_globals is globals()]
+COMPUTING_RULES = [one for one in OWN_RULES if one is not rules.download_source.rule]
 # A download is named for its address, so neither new code nor a lost record is a reason to repeat it.
-follow_fingerprints([one for one in OWN_RULES if one is not rules.download_source.rule], workflow)
+follow_fingerprints(COMPUTING_RULES, workflow)
 snakemake_patches.ignore_script_date(rules.download_source.rule)
 snakemake_patches.report_by_default(rules.finished_results.rule, instead_of="all")
 
@@ -30,6 +31,7 @@ onstart:
             for job in workflow.dag.needrun_jobs()
             if job.rule is rules.download_source.rule
         )
+    snakemake_patches.fork_jobs(COMPUTING_RULES, workflow)
     snakemake_patches.keep_one_timer(workflow.scheduler)
     snakemake_patches.stop_jobs_on_signal(workflow.scheduler)
 

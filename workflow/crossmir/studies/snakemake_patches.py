@@ -1,12 +1,14 @@
 """Every change to Snakemake's internals, each for something that it offers no option for."""
 
 import logging
+import os
 import shlex
 import signal
 import sys
 import threading
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections import defaultdict
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from contextlib import suppress
 from functools import cache
 from itertools import chain
@@ -18,6 +20,13 @@ from snakemake.executors.local import RealExecutor
 from snakemake.jobs import Job
 from snakemake.rules import Rule
 from snakemake.script import PythonScript
+
+from crossmir.studies.launcher import Launcher
+
+_JOBS_PER_LAUNCHER = 3  # fewer do not repay its imports
+# What Snakemake sets for each job.
+_THREAD_VARIABLES = [f"{name}_NUM_THREADS" for name in ("OMP", "GOTO", "OPENBLAS", "MKL", "NUMEXPR")]
+_TMPDIR_VARIABLES = ["TMPDIR", "TMP", "TEMPDIR", "TEMP"]
 
 
 @cache
@@ -38,6 +47,38 @@ def quote_python_path() -> None:
         return format_job(executor, job).replace(f"{sys.executable} -m snakemake", f"{quoted} -m snakemake")
 
     PythonScript._execute_cmd, RealExecutor.format_job_exec = run_quoted_script, format_quoted_job
+
+
+def fork_jobs(rules: Collection[Rule], workflow: Any) -> None:
+    """Have a local run start these rules' scripts from launchers, and not each in a new Python.
+
+    That is only for one-thread jobs in Snakemake's own environment, and on Linux, where forking is safe.
+    """
+    names = {rule.name for rule in rules}
+    jobs = sum(job.rule.name in names for job in workflow.dag.needrun_jobs())
+    is_local = isinstance(workflow.scheduler._executor, LocalExecutor)
+    if not (sys.platform == "linux" and is_local and jobs >= _JOBS_PER_LAUNCHER * workflow.cores):
+        return
+    run_in_new_python = PythonScript.execute_script
+    idle: defaultdict[str, list[Launcher]] = defaultdict(list)
+
+    def run_from_launcher(fname: str, tmpdir: str) -> None:
+        try:
+            launcher = idle[tmpdir].pop()
+        except IndexError:
+            variables = dict.fromkeys(_THREAD_VARIABLES, "1") | dict.fromkeys(_TMPDIR_VARIABLES, tmpdir)
+            launcher = Launcher(os.environ | variables)
+        launcher.run(fname)
+        idle[tmpdir].append(launcher)  # not after a failure, which may be the launcher's
+
+    def execute(script: PythonScript, fname: str, edit: bool = False) -> None:
+        wrapped = script.conda_env or script.container_img or script.env_modules or script.bench_record
+        if wrapped or script.threads > 1 or script.rulename not in names:
+            run_in_new_python(script, fname, edit)
+        else:
+            run_from_launcher(fname, script.resources.tmpdir)
+
+    PythonScript.execute_script = execute
 
 
 def judge_by_record(rule: Rule) -> None:
