@@ -42,10 +42,10 @@ class _Window(NamedTuple):
     def record(self) -> Record:
         return Record(f"{self.gene.id}:{self.start + 1}-{self.end}", "", self.sequence)
 
-    def words(self) -> Iterator[str]:
+    def words(self, step: int = 1) -> Iterator[str]:
         """Yield the word centred on each base, which names that base in every isoform and copy of a gene."""
         stretch = self.gene.sequence[max(self.start - _FLANK, 0) : self.end + _FLANK]
-        return (stretch[k : k + _WORD] for k in range(len(stretch) - _WORD + 1))
+        return (stretch[k : k + _WORD] for k in range(0, len(stretch) - _WORD + 1, step))
 
 
 class _Cutter:
@@ -77,7 +77,10 @@ class _Cutter:
     def _try_lengths(self, lengths: list[int], tries: int) -> list[int]:
         """Try several windows for each length, folded in one batch, and return the lengths still unfilled."""
         candidates = [self._cut(length, tries) for length in lengths]
-        free = [window.sequence for windows in candidates for window in windows if self._is_free(window)]
+        # A few of its words spare most overlapping windows the folding; the judge looks at all.
+        free = [
+            window.sequence for windows in candidates for window in windows if self._is_free(window, _WORD)
+        ]
         verdicts = dict(zip(free, passed_filters(free, self.filters).to_numpy().tolist(), strict=True))
         return [
             length
@@ -93,8 +96,8 @@ class _Cutter:
             for gene, start in zip(genes.tolist(), starts.tolist(), strict=True)
         ]
 
-    def _is_free(self, window: _Window) -> bool:
-        return self.covered.isdisjoint(window.words())
+    def _is_free(self, window: _Window, step: int = 1) -> bool:
+        return self.covered.isdisjoint(window.words(step))
 
     def _judge(self, window: _Window, verdicts: dict[str, list[bool]]) -> bool:
         self.tallies["tried"] += 1
