@@ -12,6 +12,7 @@ import runpy
 import signal
 import subprocess
 import sys
+import weakref
 from collections.abc import Mapping
 from contextlib import suppress
 from multiprocessing.connection import Connection
@@ -40,6 +41,7 @@ class Launcher:
         with theirs:
             command = [sys.executable, "-P", "-m", __name__, str(theirs.fileno())]
             self._process = subprocess.Popen(command, env=environment, pass_fds=[theirs.fileno()])
+        weakref.finalize(self, _dismiss, self._connection, self._process)
 
     def run(self, script: str) -> None:
         """Run a script in a process of its own, and raise ``CalledProcessError`` if it fails."""
@@ -50,6 +52,11 @@ class Launcher:
             status = self._process.wait() or 1
         if status:
             raise subprocess.CalledProcessError(status, [sys.executable, script])
+
+
+def _dismiss(connection: Connection, process: subprocess.Popen) -> None:
+    connection.close()
+    process.wait()  # so that the jobs' processor time counts as this process's children's
 
 
 def _serve(connection: Connection) -> None:
