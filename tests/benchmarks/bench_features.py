@@ -28,9 +28,14 @@ def main():
     extract_features(hairpins[:40], FEATURE_SETS["unique85"])
 
     for label, names in FEATURE_SETS.items():
-        sample = hairpins[:100] if {"zD", "p"} & set(names) else hairpins
+        sample = hairpins[:50] if {"zD", "p"} & set(names) else hairpins
         seconds = cpu_seconds(lambda sample=sample, names=names: extract_features(sample, names))
         print(f"{label}: {1000 * seconds / len(sample):.3g} ms per hairpin", flush=True)
+
+    # Plant hairpins as long as these take most of their species' time in the study.
+    long = [hairpin for hairpin in hairpins if 400 <= len(hairpin) <= 500][:2]
+    seconds = cpu_seconds(lambda: extract_features(long, FEATURE_SETS["unique85"]))
+    print(f"unique85 at 400 to 500 nt: {seconds / len(long):.3g} s per hairpin", flush=True)
 
     sample = hairpins[:40]
     ours = cpu_seconds(lambda: extract_features(sample, FEATURE_SETS["FS1"], SHUFFLES))
