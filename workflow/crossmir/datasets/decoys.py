@@ -71,7 +71,7 @@ def satellite(random: np.random.Generator, length: int = 220) -> str:
     text = (unit * length)[:length]
     if random.random() < 0.5:
         text = text[: length // 2] + reverse_complement(text[: length // 2])
-    return _decayed(text, random.choice([0.03, 0.07, 0.13, 0.2]), random)
+    return _decayed(text, float(random.choice([0.03, 0.07, 0.13, 0.2])), random)
 
 
 def mask_known(sequences: Sequence[str], precursors: Iterable[str]) -> list[str]:

@@ -206,8 +206,9 @@ def find_stem_loops(
         offsets=np.empty(most, np.int64),
         partners=np.empty(sites * sum(bounds[1:]), np.int32),
     )
-    memory, words = allocate(lengths.max(initial=0), bounds[-1], np.int16)
-    order = lane_order(lengths, lengths.max(initial=0))
+    longest = int(lengths.max(initial=0))
+    memory, words = allocate(longest, bounds[-1], np.int16)
+    order = lane_order(lengths, longest)
     count = _fold_stretches(
         energy_model(), stretches, order, memory, words, np.array(bounds), round(-100 * least_margin), found
     )

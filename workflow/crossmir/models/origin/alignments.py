@@ -47,7 +47,7 @@ def align_shortlist(queries: Packed, targets: Packed, listed: Shortlist) -> Alig
         queries.lengths.max(initial=0),
     )
     steps, cells, bests = (
-        empty_vectors(count, np.int16)
+        empty_vectors(int(count), np.int16)
         for count in ((longest + BAND) * _LETTERS, (longest + 1) * _ROW, longest)
     )
     cells[:] = 0

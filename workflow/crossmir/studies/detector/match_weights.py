@@ -41,7 +41,9 @@ _SAME_START = 3
 _DOUBTFUL_CANDIDATES = 0.02  # the share of false candidates that are taken to be doubtful entries of miRBase
 _RIDGE = 1e-3
 
-UNWEIGHTED = HomologyWeights(*(np.zeros(len(names)) for names in (SEQUENCE, FOOTING, TRUST)), np.ones(2))
+UNWEIGHTED = HomologyWeights(
+    np.zeros(len(SEQUENCE)), np.zeros(len(FOOTING)), np.zeros(len(TRUST)), np.ones(2)
+)
 
 
 def _matches(judge: Judge, packed: Packed) -> pd.DataFrame:
