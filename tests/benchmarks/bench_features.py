@@ -1,15 +1,19 @@
 """The cost of each feature set, and FS1 with 1,000 shuffles beside a ViennaRNA loop doing the same folds."""
 
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 import numpy as np
 import RNA
-from timing import cpu_seconds, report
+from timing import CROSSMIR, cpu_seconds, program_cost, report
 
 from crossmir.features.extract import extract_features
 from crossmir.features.sets import FEATURE_SETS
 from crossmir.paths import project_file
 from crossmir.sequences.encoding import pack, unpack
-from crossmir.sequences.fasta import read_fasta
+from crossmir.sequences.fasta import Record, read_fasta
 from crossmir.sequences.shuffle import shuffle_dinucleotides
+from samples import write_fasta
 
 SHUFFLES = 1000
 PEER_SHUFFLES = 10  # the peer's time is scaled up from these
@@ -37,11 +41,16 @@ def main():
     seconds = cpu_seconds(lambda: extract_features(long, FEATURE_SETS["unique85"]))
     print(f"unique85 at 400 to 500 nt: {seconds / len(long):.3g} s per hairpin", flush=True)
 
-    sample = hairpins[:40]
+    sample = hairpins[:100]
     ours = cpu_seconds(lambda: extract_features(sample, FEATURE_SETS["FS1"], SHUFFLES))
     shuffles = unpack(shuffle_dinucleotides(pack(sample), PEER_SHUFFLES, seed=1))
     theirs = cpu_seconds(lambda: fold_with_vienna(shuffles)) * (SHUFFLES + 1) / PEER_SHUFFLES
     report(f"FS1 of {len(sample)} hairpins with {SHUFFLES} shuffles", ours, "ViennaRNA", theirs)
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "sample.fa")
+        write_fasta((Record(f"s{number}", "", hairpin) for number, hairpin in enumerate(sample)), path)
+        seconds, _ = program_cost(CROSSMIR, "features", path, "--shuffles", str(SHUFFLES), "--threads", "1")
+    report("The same through the command", seconds, "ViennaRNA", theirs)
 
 
 if __name__ == "__main__":
