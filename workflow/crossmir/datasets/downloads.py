@@ -29,12 +29,17 @@ log = logging.getLogger(__name__)
 
 
 def download(
-    source: Source, path: str | Path, attempts: int = 4, pause: float = 2, timeout: float = 60
+    source: Source,
+    path: str | Path,
+    attempts: int = 4,
+    pause: float = 2,
+    timeout: float = 60,
+    advice: str = "",
 ) -> None:
     """Fetch a source, compressed if the path ends in ``.gz``, and note beside it which address gave it.
 
     Each attempt tries the addresses in turn. ``pause`` is the first wait between attempts, which doubles;
-    ``timeout`` the longest silence (seconds).
+    ``timeout`` the longest silence (seconds). ``advice`` replaces that for the workflow's users in an error.
     """
     hopeful, failures = source.addresses, {}
     for attempt in range(1, attempts + 1):
@@ -56,7 +61,7 @@ def download(
     causes = "\nnor ".join(
         f"from {without_password(address)}: {error}" for address, error in failures.items()
     )
-    raise DataError(f"cannot get {source.name} {causes}\n{_advice([source.name])}")
+    raise DataError(f"cannot get {source.name} {causes}\n{advice or _advice([source.name])}")
 
 
 def check_reachable(sources: Iterable[Source], timeout: float = 5) -> None:

@@ -13,7 +13,7 @@ from crossmir.datasets.sources import Source, local_path
 from crossmir.errors import DataError
 from crossmir.sequences.alignment import MAX_TARGET_LENGTH
 from crossmir.sequences.fasta import Record, read_fasta
-lazy from crossmir.datasets.downloads import WAYS_OUT, download
+lazy from crossmir.datasets.downloads import download
 
 SHORTEST_MATURE = 15
 LONGEST_MATURE = 35
@@ -53,11 +53,8 @@ def _database_files(name: str) -> list[Path]:
     for source in DATABASES[name]:
         path = Path(source.origin) if source.on_disk else cache_folder() / source.name
         if not path.is_file():
-            try:
-                download(source, path)
-            except DataError as error:
-                remedy = "Fetch the database's FASTA files elsewhere, and give their paths as the reference."
-                raise DataError(str(error).replace(WAYS_OUT, remedy)) from None
+            advice = "Fetch the database's FASTA files elsewhere, and give their paths as the reference."
+            download(source, path, advice=advice)
         files.append(path)
     return files
 
