@@ -5,7 +5,6 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
@@ -149,16 +148,16 @@ def test_an_interruption_does_not_wait_for_a_long_fold(tmp_path, number):
     ) as process:
         process.stdin.write(b">long\n" + b"GACU" * 2500)
         process.stdin.close()
-        children = psutil.Process(process.pid).children
-        while not (folding := [child for child in children() if "-P" in child.cmdline()]):
+        folding = psutil.Process(process.pid)
+        while folding.memory_info().rss < 500e6:  # only the fold's tables are so large
             assert process.poll() is None
             time.sleep(0.02)
+        used = folding.cpu_times().user
         process.send_signal(number)
-        assert process.wait() == -number
-    with suppress(psutil.NoSuchProcess):
-        while folding[0].status() != psutil.STATUS_ZOMBIE:
-            assert folding[0].cpu_times().user < 5  # the fold needs far more
+        while folding.status() != psutil.STATUS_ZOMBIE:
+            assert folding.cpu_times().user < used + 5  # the fold needs far more
             time.sleep(0.02)
+    assert process.returncode == -number
     assert not list(tmp_path.iterdir())
 
 

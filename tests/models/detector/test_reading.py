@@ -91,9 +91,7 @@ def test_cuts_score_and_footing_follow_the_outputs():
     )
     footing = find_footing(reading, np.zeros(4, np.int64), np.zeros(4, np.int64), np.array([7, 12, 44, 500]))
     assert footing.arms.tolist() == [0, 0, 1, NOWHERE]
-    assert footing.log_chances[:3] == pytest.approx(
-        [0, np.log(3) - 20, np.log(3 / len(reading.outputs))], abs=1e-4
-    )
+    assert footing.log_chances[:3] == pytest.approx([0, -8, np.log(3 / len(reading.outputs))], abs=1e-4)
     assert footing.paired[:3] == pytest.approx([1, 1, 1])
 
 

@@ -104,6 +104,7 @@ def test_the_fit_finds_the_telling_measure_and_survives_its_file(tmp_path):
         mismatches=0,
         bulges=0,
         libraries=1,
+        molecules=2,
         stands_for=1,
     )
     piles["cut_chance"] += np.where(real, 0, -8)
