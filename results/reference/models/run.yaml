@@ -1,8 +1,9 @@
 runs:
-- {revision: ff5e4c3, cores: '1', kept: the origin model, note: run in stages}
-- {revision: 93efaee, cores: '2', kept: the detector, note: run in stages; the learners are of 4e2d5b9}
+- {revision: 8e5974bdf8c4a0369ec35b479c984a6adb1b2102, cores: '2', minutes: 30.1}
+tests:
+- {revision: 8e5974bdf8c4a0369ec35b479c984a6adb1b2102, cores: '2', minutes: 10.2}
 machine: x86_64
-Python: 3.11.7
+Python: 3.15.1
 ViennaRNA: 2.8.0
 config.yaml:
   name: full
@@ -30,9 +31,18 @@ config.yaml:
     shuffles: 128
     alpha: 0.05
     featured_classifiers: [SELECT-SVM, SELECT-RF, FS6-SVM, FS6-RF]
+    stem_loops:
+      genomes: {}
+      megabases: 2
     shuffle_check:
       species: [hsa, dme, ath]
       shuffles: 1000
+    methods: {}
+    baseline: Ewv24
+    classify:
+      fasta: null
+      species: []
+      classifiers: []
   yousef:
     release: 21
     species: []
@@ -44,6 +54,7 @@ config.yaml:
     selected: 100
     alpha: 0.05
     motifs: {count: 100, min_width: 11, max_width: 50, search_size: 100000}
+    fasta: {}
     groups:
       Hominidae: [ggo, hsa, ppa, ppy, ptr, ssy]
       Cercopithecidae: [mml, mne, pbi]
@@ -89,8 +100,23 @@ config.yaml:
       - [hsa, Hexapoda]
     null_taxon: hsa
     all_pairs: {min_hairpins: 200, rounds: 10}
-  scan: {genome: genome.fa.gz, kingdom: animal, model: null, prior: '1:10000', min_probability: 0,
-    jobs: 8}
+    learning_curve: {rounds: 20}
+  scan:
+    genome: genome.fa.gz
+    species: null
+    kingdom: null
+    reference: []
+    without: []
+    model: null
+    prior: 1:10000
+    min_probability: 0
+    jobs: 8
+  annotate:
+    genomes: null
+    reference: []
+    without: []
+    model: null
+    min_probability: 0.5
 mirror.yaml:
   stand_ins: {bfl: dre, cin: dre, cbr: cel, aae: dme, api: tca, ppt: ath, mtr: gma,
     lus: mes, mdm: vvi, ppe: vvi, ptc: mes, stu: aly}
