@@ -102,6 +102,7 @@ rule try_annotate:
         evidence="|".join(EVIDENCE),
     conda:
         ENVIRONMENT
+    threads: 2  # it uses one, but is timed, and a busy neighbour slows a core
     resources:
         **allowance(mem_mb=2000, runtime=10),
     script:

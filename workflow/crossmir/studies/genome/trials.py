@@ -43,9 +43,10 @@ def run_annotate(
         options += ["--reference", "none", *(f"--reads={library}" for library in libraries)]
     command = [sys.executable, "-c", "from crossmir.cli.main import main; main()", "annotate", genome]
     with TemporaryDirectory() as folder:
-        before = _seconds_of_children()
-        subprocess.run([*command, *options, "-o", Path(folder, "mirna.gff3")], check=True)
-        seconds = _seconds_of_children() - before
+        for _ in range(2):  # the first run may compile kernels and index the reference
+            before = _seconds_of_children()
+            subprocess.run([*command, *options, "-o", Path(folder, "mirna.gff3")], check=True)
+            seconds = _seconds_of_children() - before
         genes = pd.read_csv(Path(folder, "mirna.genes.tsv"), sep="\t", skiprows=1, dtype={"contig": str})
     return genes, seconds
 
