@@ -68,8 +68,10 @@ def find_expressed(
     # A copy of a known mature draws that gene's reads, and reads elsewhere on the hairpin do not confirm
     # the mature. So there the match or the reads count, and not both.
     once = np.maximum(judged["log_ratio"] + np.minimum(added, 0), judged["structure"] + added)
-    log_ratios = (judged["log_ratio"] + added).mask(evidence["either_or"], once)
-    verdicts = verdicts._replace(sites=judged.assign(log_ratio=log_ratios, support=judged["support"] + added))
+    both = judged["log_ratio"] + added
+    log_ratios = both.mask(evidence["either_or"], once)
+    support = judged["support"] + added + both - log_ratios  # both still count towards winning the locus
+    verdicts = verdicts._replace(sites=judged.assign(log_ratio=log_ratios, support=support))
 
     pins = np.full((len(judged), len(CUTS)), NOWHERE)
     pins[piles.sites[own > 0]] = _telling_pins(verdicts, piles)[own > 0]
