@@ -1,7 +1,9 @@
 runs:
-- {revision: 6ec7bdad861ba9227511c612037ce56fa54ce508, cores: '2', minutes: 51.8}
+- {revision: 993a40c53704487cf3fc35a039cb519c4b5e8436, cores: '2', minutes: 34.9}
+further_experiments:
+- {revision: 993a40c53704487cf3fc35a039cb519c4b5e8436, cores: '2', minutes: 16.5}
 machine: x86_64
-Python: 3.11.7
+Python: 3.15.1
 ViennaRNA: 2.8.0
 config.yaml:
   name: full
@@ -29,9 +31,18 @@ config.yaml:
     shuffles: 128
     alpha: 0.05
     featured_classifiers: [SELECT-SVM, SELECT-RF, FS6-SVM, FS6-RF]
+    stem_loops:
+      genomes: {}
+      megabases: 2
     shuffle_check:
       species: [hsa, dme, ath]
       shuffles: 1000
+    methods: {}
+    baseline: Ewv24
+    classify:
+      fasta: null
+      species: []
+      classifiers: []
   yousef:
     release: 21
     species: []
@@ -43,6 +54,7 @@ config.yaml:
     selected: 100
     alpha: 0.05
     motifs: {count: 100, min_width: 11, max_width: 50, search_size: 100000}
+    fasta: {}
     groups:
       Hominidae: [ggo, hsa, ppa, ppy, ptr, ssy]
       Cercopithecidae: [mml, mne, pbi]
@@ -88,8 +100,27 @@ config.yaml:
       - [hsa, Hexapoda]
     null_taxon: hsa
     all_pairs: {min_hairpins: 200, rounds: 10}
-  scan: {genome: genome.fa.gz, kingdom: animal, model: null, prior: '1:10000', min_probability: 0,
-    jobs: 8}
+    learning_curve: {rounds: 20}
+  scan:
+    genome: genome.fa.gz
+    species: null
+    kingdom: null
+    reference: []
+    without: []
+    model: null
+    prior: 1:10000
+    min_probability: 0
+    jobs: 8
+  annotate:
+    genomes: null
+    reference: []
+    without: []
+    model: null
+    min_probability: 0.5
 mirror.yaml:
   stand_ins: {bfl: dre, cin: dre, cbr: cel, aae: dme, api: tca, ppt: ath, mtr: gma,
     lus: mes, mdm: vvi, ppe: vvi, ptc: mes, stu: aly}
+detector_design.yaml:
+  lopes:
+    methods:
+      detector: {features: sequence, learner: crossmir.studies.lopes.methods.detector_design.DetectorDesign}
