@@ -1,10 +1,12 @@
 import re
 from base64 import b64decode
+from io import BytesIO
 
 import numpy as np
 import pandas as pd
 import pytest
 import yaml
+from PIL import Image
 
 from crossmir.paths import project_file
 from crossmir.studies.report.contents import LOPES, RECORDED_RUN, YOUSEF, Entry
@@ -19,6 +21,7 @@ from synthetic_lopes import SPECIES as UNNAMED
 SPECIES = UNNAMED.assign(name=UNNAMED["species"].map(species_names(None)))
 CONFIG = yaml.safe_load(project_file("config", "config.yaml").read_bytes())
 CLAIMS = Entry(YOUSEF, "2. Claims", "yousef_claims", "Claims", show=("yousef/tables/claims.tsv",))
+FIGURE = Image.fromarray(np.random.default_rng(1).integers(0, 256, (9, 7, 3), np.uint8))
 ENTRIES = [
     Entry(YOUSEF, "1. Data", "yousef_taxa", "Taxa", show=("taxa.tsv",)),
     Entry(LOPES, "4. Importance", "lopes_fig4", "Figure 4", show=("fig4.png",), link=("fig4.pdf",)),
@@ -34,6 +37,7 @@ def page(tmp_path_factory):
         for file in entry.files:
             (results / file).parent.mkdir(parents=True, exist_ok=True)
             write_table(SPECIES.assign(group="<script>{{ 6 * 7 }}"), results / file)
+    FIGURE.save(results / "fig4.png")
     return render_page(ENTRIES, results, CONFIG | {"name": "<b>mine"})
 
 
@@ -47,6 +51,11 @@ def test_the_page_holds_every_file(page):
     attached = dict(re.findall(r'<a download="([^"]*)"[^>]*base64,([^"]*)"', page))
     assert attached.keys() == {"taxa.tsv", "fig4.pdf", "species.tsv", "negatives.tsv"}
     assert b64decode(attached["taxa.tsv"]).startswith(b"species\t")
+
+
+def test_a_figure_keeps_every_pixel(page):
+    (shown,) = re.findall(r'src="data:image/webp;base64,([^"]*)"', page)
+    assert Image.open(BytesIO(b64decode(shown))).tobytes() == FIGURE.tobytes()
 
 
 def summary(page):

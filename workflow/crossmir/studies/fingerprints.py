@@ -19,6 +19,7 @@ PLUMBING = frozenset(
 # The distributions that compute for an import, where they are not just the one of its name.
 DISTRIBUTIONS = {
     "Bio": ("biopython",),
+    "PIL": ("pillow",),
     "RNA": ("viennarna",),
     "numba": ("numba", "llvmlite", "numpy"),
     "pandas": ("pandas", "numpy", "pyarrow"),

@@ -5,6 +5,7 @@ from base64 import b64encode
 from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.metadata import version
+from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ import pandas as pd
 from docutils.core import publish_parts
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
+from PIL import Image
 
 from crossmir.studies.claims import FAILS, HOLDS, UNCLEAR
 from crossmir.studies.report.contents import RECORDED_RUN, REPORT_SOURCES, Entry, Study, in_reading_order
@@ -96,7 +98,7 @@ def render_page(entries: Iterable[Entry], results: Path, config: Mapping[str, An
         parts=[Part(study, its_entries, results, config) for study, its_entries in studies.items()],
         marks=MARKS,
         text=text,
-        image=lambda file: _base64((results / file).read_bytes()),
+        image=lambda file: _base64(_as_webp(results / file)),
         attach=lambda file: _attach(results / file),
     )
 
@@ -110,6 +112,14 @@ def _attach(file: Path) -> Attachment:
     if len(content) > LARGEST_PLAIN_FILE and file.suffix not in (".pdf", ".parquet", ".gz"):
         return Attachment(f"{file.name}.gz", _base64(gzip.compress(content, mtime=0)))
     return Attachment(file.name, _base64(content))
+
+
+def _as_webp(figure: Path) -> bytes:
+    """Return the same pixels in half the bytes of a PNG."""
+    content = BytesIO()
+    with Image.open(figure) as image:
+        image.save(content, "webp", lossless=True, method=1, quality=0)  # more effort gains little
+    return content.getvalue()
 
 
 def _base64(content: bytes) -> str:
