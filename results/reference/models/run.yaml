@@ -2,6 +2,7 @@ runs:
 - {revision: 8e5974bdf8c4a0369ec35b479c984a6adb1b2102, cores: '2', minutes: 30.1}
 tests:
 - {revision: 8e5974bdf8c4a0369ec35b479c984a6adb1b2102, cores: '2', minutes: 10.2}
+- {revision: 8e5974bdf8c4a0369ec35b479c984a6adb1b2102, cores: '1', minutes: 1.9, note: try_annotate again alone}
 machine: x86_64
 Python: 3.15.1
 ViennaRNA: 2.8.0
