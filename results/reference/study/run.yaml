@@ -2,6 +2,7 @@ runs:
 - {revision: 993a40c53704487cf3fc35a039cb519c4b5e8436, cores: '2', minutes: 34.9}
 further_experiments:
 - {revision: 993a40c53704487cf3fc35a039cb519c4b5e8436, cores: '2', minutes: 16.5}
+- {revision: 79a1957c1cc489a350ee6f1ed8bfec80c2329794, cores: '1', minutes: 0.7}
 machine: x86_64
 Python: 3.15.1
 ViennaRNA: 2.8.0
