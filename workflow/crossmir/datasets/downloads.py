@@ -15,7 +15,7 @@ from crossmir.datasets.web import AbsentError, RefusedError, renamed_cds, reques
 from crossmir.errors import DataError
 from crossmir.files import partial_file, written_whole
 
-WAYS_OUT = """Ways out:
+_WAYS_OUT = """Ways out:
   a mirror         run 'snakemake fill_mirror' on a connected machine, then use --config mirror=FOLDER_OR_URL
   a local file     set 'positives: FILE' or 'cds: {CODE: FILE}' in the config
   a stand-in       set 'stand_ins: {CODE: OTHER_CODE}' to cut a species' negatives from another's CDS
@@ -39,7 +39,7 @@ def download(
     """Fetch a source, compressed if the path ends in ``.gz``, and note beside it which address gave it.
 
     Each attempt tries the addresses in turn. ``pause`` is the first wait between attempts, which doubles;
-    ``timeout`` the longest silence (seconds). ``advice`` replaces that for the workflow's users in an error.
+    ``timeout`` the longest silence (seconds). ``advice`` ends an error, in place of the workflow's.
     """
     hopeful, failures = source.addresses, {}
     for attempt in range(1, attempts + 1):
@@ -82,7 +82,7 @@ def fill_mirror(files: Iterable[tuple[Source, str]], folder: str) -> None:
 
 def _advice(lines: Iterable[str]) -> str:
     """Say what to do about missing sources, given lines that start with their names."""
-    advice = (WAYS_OUT if line.startswith(_SPECIES_FILES) else _OTHER_WAY_OUT for line in lines)
+    advice = (_WAYS_OUT if line.startswith(_SPECIES_FILES) else _OTHER_WAY_OUT for line in lines)
     return "\n".join(dict.fromkeys(advice))
 
 
