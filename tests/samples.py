@@ -6,7 +6,7 @@ import numpy as np
 from xopen import xopen
 
 from crossmir.datasets.bundled import HAIRPINS
-from crossmir.sequences.fasta import read_fasta
+from crossmir.sequences.fasta import Record, read_fasta
 from crossmir.sequences.strands import reverse_complement
 
 
@@ -40,3 +40,8 @@ def write_fasta(records, path):
     with xopen(path, "wt", threads=0) as file:
         for record in records:
             print(f">{record.id} {record.description}".rstrip(), record.sequence, sep="\n", file=file)
+
+
+def write_sequences(sequences, path):
+    write_fasta((Record(f"s{k}", "", text.replace("U", "T")) for k, text in enumerate(sequences)), path)
+    return path

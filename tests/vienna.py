@@ -21,6 +21,12 @@ class Agreement(NamedTuple):
     diversity_error: float
 
 
+def vienna_ensemble(sequence):
+    compound = RNA.fold_compound(sequence)
+    compound.exp_params_rescale(compound.mfe()[1])
+    compound.pf()
+
+
 def agreement(sequences):
     """Fold the sequences together, and compare each with ViennaRNA's answer."""
     packed = pack(sequences)

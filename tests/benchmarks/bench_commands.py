@@ -18,9 +18,10 @@ from timing import CROSSMIR, cpu_seconds, program_cost
 
 from crossmir import api
 from crossmir.paths import project_file
-from crossmir.sequences.fasta import Record, read_fasta, stream_fasta
+from crossmir.sequences.fasta import read_fasta, stream_fasta
 from oracles import SHARED
-from samples import hairpins_of, mirbase, write_fasta
+from samples import hairpins_of, mirbase, write_sequences
+from vienna import vienna_ensemble
 
 SPAN = {"animal": 120, "plant": 300}
 CHROMOSOMES = {"animal": "hsa_GRCh37_chr20", "plant": "ath_TAIR10_chr1"}
@@ -33,11 +34,6 @@ POOLS = {
     "plant": [record.sequence for record in hairpins_of("ath") + hairpins_of("osa") + hairpins_of("gma")],
 }
 POOLS["animal"] = [sequence for sequence in POOLS["animal"] if 80 <= len(sequence) <= 100]
-
-
-def save(sequences, path):
-    write_fasta((Record(f"s{k}", "", text.replace("U", "T")) for k, text in enumerate(sequences)), path)
-    return path
 
 
 def hairpins(kingdom, count):
@@ -74,12 +70,6 @@ def one_by_one(work, times=1):
     return seconds
 
 
-def vienna_ensemble(sequence):
-    compound = RNA.fold_compound(sequence)
-    compound.exp_params_rescale(compound.mfe()[1])
-    compound.pf()
-
-
 def local_folding(path, kingdom):
     (contig,) = read_fasta(path)
     sample = [stretch_of(contig.sequence, 5000) for _ in range(2)]
@@ -93,10 +83,10 @@ def blast(path, kingdom):
         return np.nan
     database, queries = path.with_name("mirbase.fa"), [record.sequence for record in read_fasta(path)]
     if not database.exists():
-        save((record.sequence for record in mirbase().values()), database)
+        write_sequences((record.sequence for record in mirbase().values()), database)
         program_cost("makeblastdb", "-dbtype", "nucl", "-in", database)
     count = min(len(queries), 1000)  # all of a small file, so that the start-up counts once
-    sample = save(queries[:count], path.with_name("sample.fa"))
+    sample = write_sequences(queries[:count], path.with_name("sample.fa"))
     options = ["-task", "blastn", "-strand", "plus", "-outfmt", "6", "-max_target_seqs", "24"]
     return program_cost("blastn", *options, "-db", database, "-query", sample)[0] * len(queries) / count
 
@@ -139,7 +129,7 @@ def interfaces(name, path, kingdom):
 
 def measure(name, kingdom, size, path):
     case = CASES[name]
-    save(case.draw(kingdom, size), path)
+    write_sequences(case.draw(kingdom, size), path)
     command, function = interfaces(name, path, kingdom)
     is_smaller = size == min(case.sizes[kingdom])
     if is_smaller and kingdom == "animal":
@@ -157,7 +147,7 @@ def measure_start_up(path):
     mirror = "--configfile", project_file("config", "mirror.yaml"), "--config", f"mirror={SHARED / 'data'}"
     seconds, _ = program_cost(CROSSMIR, "run", "-n", *mirror, cwd=path.parent)
     print(f"dry run of the full study: {seconds:.1f} s")
-    save(hairpins("animal", 1), path)
+    write_sequences(hairpins("animal", 1), path)
     new_caches = [
         f"{variable}={path.with_name('cache')}" for variable in ("XDG_CACHE_HOME", "NUMBA_CACHE_DIR")
     ]

@@ -4,26 +4,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-import RNA
 from timing import CROSSMIR, cpu_seconds, program_cost, report
 
 from crossmir.features.extract import extract_features
 from crossmir.features.sets import FEATURE_SETS
 from crossmir.paths import project_file
 from crossmir.sequences.encoding import pack, unpack
-from crossmir.sequences.fasta import Record, read_fasta
+from crossmir.sequences.fasta import read_fasta
 from crossmir.sequences.shuffle import shuffle_dinucleotides
-from samples import write_fasta
+from samples import write_sequences
+from vienna import vienna_ensemble
 
 SHUFFLES = 1000
 PEER_SHUFFLES = 10  # the peer's time is scaled up from these
-
-
-def fold_with_vienna(sequences):
-    for sequence in sequences:
-        compound = RNA.fold_compound(sequence)
-        compound.exp_params_rescale(compound.mfe()[1])
-        compound.pf()
 
 
 def main():
@@ -44,11 +37,10 @@ def main():
     sample = hairpins[:100]
     ours = cpu_seconds(lambda: extract_features(sample, FEATURE_SETS["FS1"], SHUFFLES))
     shuffles = unpack(shuffle_dinucleotides(pack(sample), PEER_SHUFFLES, seed=1))
-    theirs = cpu_seconds(lambda: fold_with_vienna(shuffles)) * (SHUFFLES + 1) / PEER_SHUFFLES
+    theirs = cpu_seconds(lambda: list(map(vienna_ensemble, shuffles))) * (SHUFFLES + 1) / PEER_SHUFFLES
     report(f"FS1 of {len(sample)} hairpins with {SHUFFLES} shuffles", ours, "ViennaRNA", theirs)
     with TemporaryDirectory() as folder:
-        path = Path(folder, "sample.fa")
-        write_fasta((Record(f"s{number}", "", hairpin) for number, hairpin in enumerate(sample)), path)
+        path = write_sequences(sample, Path(folder, "sample.fa"))
         seconds, _ = program_cost(CROSSMIR, "features", path, "--shuffles", str(SHUFFLES), "--threads", "1")
     report("The same through the command", seconds, "ViennaRNA", theirs)
 

@@ -13,14 +13,9 @@ from crossmir.folding.mfe import fold, minimum_energies
 from crossmir.paths import project_file
 from crossmir.sequences.encoding import pack
 from crossmir.sequences.fasta import read_fasta
+from vienna import vienna_ensemble
 
 PEER_SAMPLE = 100
-
-
-def vienna_ensemble(sequence):
-    compound = RNA.fold_compound(sequence)
-    compound.exp_params_rescale(compound.mfe()[1])
-    compound.pf()
 
 
 def our_ensembles(packed):
